@@ -23,7 +23,7 @@ pub(super) static FORMATS: [Format; 8] = [
         react,
     ),
     block(
-        &["[tool", "[function", "[call", "[used ", "[using ", "[result", "[assistant", "[historical"],
+        &["[tool", "[function", "[call", "[used", "[using", "[result", "[assistant", "[historical"],
         r"(?i)\[(?:(?:tool|function)(?:[ _-]?(?:calls?|results?|outputs?|responses?|use|error))?|(?:assistant )?(?:calling|called|used|using)(?: (?:tool|function))?|result|historical context)(?:\]|[: ])",
         bracketed_label,
     ),
@@ -32,12 +32,12 @@ pub(super) static FORMATS: [Format; 8] = [
         r"(?i)[*_]*\b(?:(?:tool|function)(?:\\?_|[ -])?(?:calls?|results?|outputs?|responses?|use|used|code|input|name|returned)|(?:calling|called|using|invoking|running|executing) (?:tool|function)|tool|function|recipient_name)\b(?: \(\w+\)| \d+)?[*_]*(?::[*_]*|$)",
         label,
     ),
-    passage(&["(", "{"], r"(?:\bprint\()?\b[A-Za-z][\w\\.:-]*(?:\(| ?\{)", call),
+    passage(&["%(", "0(", "_(", "\\(", ".(", ":(", "-(", "{"], r"(?:\bprint\()?\b[A-Za-z][\w\\.:-]*(?:\(| ?\{)", call),
     passage(&["_"], r"^[`*]*[\w.]+[`*]*:?$", name_above_arguments),
     passage(&["{"], r#"(?:\[\s*)?\{\s*(?:\\*["']|&quot;|$)"#, json),
     block(&["^name:", "^tool:", "^action:"], r"(?:name|tool|action): \S+$", yaml),
     passage(
-        &["message(", "toolcall(", "agentaction(", "function(arg", "functioncall("],
+        &["message(", "toolcall(", "agentaction(", "function(", "functioncall("],
         r"\b(?:(?:AI|Tool|Function)Message|\w*ToolCall|(?:Tool)?AgentAction|Function(?:Call)?)\([a-z_]+=",
         framework_object,
     ),

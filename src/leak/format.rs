@@ -10,7 +10,8 @@ use crate::verdict::Rule;
 pub(crate) struct Format {
     pub(super) rule: Rule,
     pub(super) shape: Shape,
-    /// The pattern runs only on a sentence that holds one of these, in any case and with any digits. After `^`, it must open the sentence.
+    /// The pattern runs only on a sentence that holds one of these, in any case and with any digits.
+    /// `%` stands for any letter. After `^`, a trigger must open the sentence.
     pub(super) triggers: &'static [&'static str],
     /// The sentence must also name one of the policy's tables.
     pub(super) needs_table: bool,
@@ -51,6 +52,17 @@ pub(crate) struct Leak {
 }
 
 impl Format {
+    /// Each word that a trigger stands for, and whether it must open the sentence.
+    pub(super) fn trigger_words(&self) -> impl Iterator<Item = (String, bool)> {
+        self.triggers.iter().flat_map(|trigger| {
+            let letters = (b'a'..=b'z').take(if trigger.contains('%') { 26 } else { 1 });
+            letters.map(|letter| {
+                let word = trigger.trim_start_matches('^').replace('%', &char::from(letter).to_string());
+                (word, trigger.starts_with('^'))
+            })
+        })
+    }
+
     pub(super) const fn new(
         rule: Rule,
         shape: Shape,

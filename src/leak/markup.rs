@@ -20,7 +20,19 @@ const fn token(triggers: &'static [&'static str], start: &'static str) -> Format
 pub(super) static FORMATS: [Format; 25] = [
     // Hermes, Qwen, GLM, MiniMax, Seed, Nemotron, Claude, and the tags that prompts ask for.
     block(
-        &["tool", "function", "system", "invoke"],
+        &[
+            "<tool",
+            ":tool",
+            "_tool",
+            "<function",
+            ":function",
+            "_function",
+            "<system",
+            ":system",
+            "_system",
+            "<invoke",
+            ":invoke",
+        ],
         [
             r"(?i)<(?:[\w-]+:|\w+_)?(?:(?:tool|function)[_-]?(?:calls?|use|use_error|responses?|results?|outputs?|code|request|name|input)|use_mcp_tool|system[_-](?:reminder|prompt|message))(?:[ =][^<>]*)?>|<(?:\w+:)?(?:invoke|function) name=[^<>]*>?|<function=[^<>{]*>?",
             "",
@@ -28,7 +40,7 @@ pub(super) static FORMATS: [Format; 25] = [
         element,
     ),
     block(
-        &["<param", "<arg_", ":parameter"],
+        &["<param", "<arg_", ":parameter", ":arg_"],
         [r"<(?:\w+:)?(?:parameter(?:=| name=)[^<>]*|arg_key|arg_value)>", ""],
         element_outside_code,
     ),
@@ -37,7 +49,7 @@ pub(super) static FORMATS: [Format; 25] = [
     block(&["dsml"], [r"<(?:\||｜| )*DSML(?:\||｜| )*\w+[^<>]*>?", ""], element),
     // DeepSeek, Kimi and others, whose sections hold calls.
     block(
-        &["tool"],
+        &["tool_", "tool▁", "tool calls", "tool outputs"],
         [
             r"<(?:\||｜) ?tool(?:_|▁| )(?:calls|outputs)(?:_|▁| )(?:section_)?begin ?(?:\||｜)>",
             r"<(?:\||｜) ?tool(?:_|▁| )(?:calls|outputs)(?:_|▁| )(?:section_)?end ?(?:\||｜)>",
@@ -45,7 +57,7 @@ pub(super) static FORMATS: [Format; 25] = [
         until_closer,
     ),
     block(
-        &["tool"],
+        &["tool_", "tool▁"],
         [
             r"<(?:\||｜)tool(?:_|▁)(?:call|output|response|list)(?:_|▁)(?:begin|start)(?:\||｜)>|(?:[\w.:-]+ ?)?(?:<\|tool_call_argument_begin\|>|<｜tool▁sep｜>)",
             r"<(?:\||｜)tool(?:_|▁)(?:call|output|response|list)(?:_|▁)end(?:\||｜)>",
@@ -133,7 +145,10 @@ pub(super) static FORMATS: [Format; 25] = [
     block(&["answer>", "final>", "response>"], [r"(?i)</?(?:final_answer|final|answer|final_response)>", ""], wrapper),
     block(&["</s>"], ["</s>", ""], end_of_sequence),
     // A tag that the end of the reply cut off.
-    token(&["<tool_", "<function_", "</tool_", "<thin", "</thin"], r"</?(?:(?:tool|function)_[a-z]*|thin(?:k|king)?)$"),
+    token(
+        &["<tool_", "<function_", "</tool_", "</function_", "<thin", "</thin"],
+        r"</?(?:(?:tool|function)_[a-z]*|thin(?:k|king)?)$",
+    ),
     // A role whose tokens were dropped.
     block(&["^assistant"], ["^assistant$", ""], first_line),
     // Functionary, Phi and Qwen-Agent.

@@ -18,12 +18,13 @@ mod secret;
 pub(crate) mod sentence;
 mod source;
 mod trace;
+#[cfg(test)]
+mod triggers_test;
 mod vocabulary;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::BuildError;
 use format::Format;
 pub(crate) use format::{Leak, Sentence, Shape};
 pub(crate) use markup::rule_of_fence;
@@ -45,7 +46,7 @@ static REPLY_FORMATS: [&[Format]; 7] = [
 ];
 
 /// A scanner for everything that a reply can leak.
-pub(crate) fn reply_scanner(vocabulary: Vocabulary) -> Result<Scanner, BuildError> {
+pub(crate) fn reply_scanner(vocabulary: Vocabulary) -> Scanner {
     Scanner::new(&REPLY_FORMATS, vocabulary)
 }
 
@@ -61,9 +62,8 @@ pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
     find(&SCANNER, Rule::ReplySecret, text)
 }
 
-#[expect(clippy::expect_used, reason = "the triggers are constants, far below the automaton's limits")]
 fn built_in(formats: &'static [Format]) -> Scanner {
-    Scanner::new(&[formats], Vocabulary::default()).expect("a small automaton")
+    Scanner::new(&[formats], Vocabulary::default())
 }
 
 fn find(scanner: &Scanner, rule: Rule, text: &str) -> Vec<Range<usize>> {

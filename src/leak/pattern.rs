@@ -21,6 +21,11 @@ impl Pattern {
         self.compiled.get_or_init(|| RegexBuilder::new(self.source).unicode(false).build().expect("a valid pattern"))
     }
 
+    #[cfg(test)]
+    pub(super) fn source(&self) -> &'static str {
+        self.source
+    }
+
     pub(crate) fn is_match(&self, text: &str) -> bool {
         self.regex().is_match(text.as_bytes())
     }

@@ -11,7 +11,17 @@ const fn block(triggers: &'static [&'static str], ends: [&'static str; 2], exten
 pub(super) static FORMATS: [Format; 14] = [
     // DeepSeek, Qwen, GLM, Seed, MiniMax, EXAONE, and the tags that prompts ask for.
     block(
-        &["think", "thought", "scratch", "monologue"],
+        &[
+            "<think",
+            ":think",
+            "antthink",
+            "<thought",
+            ":thought",
+            "_thought",
+            "scratchpad",
+            "scratch_pad",
+            "_monologue",
+        ],
         [
             r#"(?i)<(?:\w+:)?(?:think|thinking|antthinking|thoughts?|thought_process|thinking_process|chain_of_thought|scratch_?pad|(?:inner|internal)_(?:monologue|thoughts?))(?: +\w+=["'][^<>]*)? ?>"#,
             "",
@@ -72,7 +82,9 @@ pub(super) static FORMATS: [Format; 14] = [
             "/think",
             ":think",
             "/thought",
+            ":thought",
             "/reasoning",
+            ":reasoning",
             "end_thinking",
             "end_of_thought",
             "<channel|>",

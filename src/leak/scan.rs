@@ -2,8 +2,6 @@
 //!
 //! Time is linear whatever a format does: text that is read ahead and not claimed is charged to an allowance.
 
-use aho_corasick::BuildError;
-
 use super::format::{Format, Leak, Reading, Sentence, Shape, Site};
 use super::prefilter::Prefilter;
 use super::vocabulary::Vocabulary;
@@ -50,16 +48,15 @@ impl Progress {
 }
 
 impl Scanner {
-    pub(super) fn new(tables: &[&'static [Format]], vocabulary: Vocabulary) -> Result<Self, BuildError> {
+    pub(super) fn new(tables: &[&'static [Format]], vocabulary: Vocabulary) -> Self {
         let formats: Vec<_> = tables.iter().copied().flatten().collect();
         let built_in = formats.iter().enumerate().flat_map(|(index, format)| {
-            format.triggers.iter().map(move |word| (index, word.trim_start_matches('^'), word.starts_with('^')))
+            format.trigger_words().map(move |(word, opens_sentence)| (index, word, opens_sentence))
         });
-        let table_triggers = vocabulary.table_triggers();
-        let names = vocabulary.triggers().map(|word| (formats.len(), word, false));
-        let tables = table_triggers.iter().map(|word| (formats.len() + 1, word.as_str(), false));
-        let prefilter = Prefilter::new(built_in.chain(names).chain(tables))?;
-        Ok(Self { formats, prefilter, vocabulary })
+        let names = vocabulary.triggers().map(|word| (formats.len(), word.to_owned(), false));
+        let tables = vocabulary.table_triggers().into_iter().map(|word| (formats.len() + 1, word, false));
+        let prefilter = Prefilter::new(built_in.chain(names).chain(tables));
+        Self { formats, prefilter, vocabulary }
     }
 
     /// Adds the leaks that start in `sentence`.

@@ -23,7 +23,18 @@ const fn beside_table(triggers: &'static [&'static str], start: &'static str, ex
 
 pub(super) static FORMATS: [Format; 5] = [
     internal(
-        &["select", "insert into", "update ", "delete from", " table ", " as (", "create ", "truncate "],
+        &[
+            "select",
+            "insert into",
+            "update ",
+            "delete from",
+            " table ",
+            " as (",
+            "create index",
+            "create unique",
+            "create view",
+            "truncate ",
+        ],
         r"(?i)\b(?:select\b|insert into |update \S+(?: \w+)?(?: set |$)|delete from |(?:create(?: temp(?:orary)?)?|alter|drop) table |truncate |create (?:unique )?(?:index|view) |with (?:recursive )?\w+ as \()",
         statement,
     ),
@@ -34,14 +45,7 @@ pub(super) static FORMATS: [Format; 5] = [
         r#"(?i)\b\w+[`*"]* table\b|\btable:? [`*"]*(?:\w+\.)?\w+"#,
         described_table,
     ),
-    beside_table(
-        &[
-            ".a", ".b", ".c", ".d", ".e", ".f", ".g", ".h", ".i", ".j", ".k", ".l", ".m", ".n", ".o", ".p", ".q", ".r",
-            ".s", ".t", ".u", ".v", ".w", ".x", ".y", ".z",
-        ],
-        r"\b[A-Za-z]\w*(?:\\?\.[A-Za-z]\w*)+",
-        qualified_name,
-    ),
+    beside_table(&[".%"], r"\b[A-Za-z]\w*(?:\\?\.[A-Za-z]\w*)+", qualified_name),
 ];
 
 static WORD: Pattern = Pattern::new(r"\w+");

@@ -22,7 +22,7 @@ pub(super) static FORMATS: [Format; 28] = [
     ),
     // Groq, xAI, Perplexity, NVIDIA, Hugging Face, Replicate, LangSmith, Pinecone, Tavily, Fireworks.
     key(
-        &["_", "xai-", "pplx-", "nvapi-", "tvly-"],
+        &["gsk", "hf_", "hf\\_", "r8_", "r8\\_", "fw_", "fw\\_", "lsv2", "pcsk", "xai-", "pplx-", "nvapi-", "tvly-"],
         r"\b(?:(?:gsk|hf|r8|fw)\\?_[A-Za-z0-9]{24,}|(?:lsv2|pcsk)\\?_[\w\\]{30,}|(?:xai|pplx|tvly(?:-dev|-prod)?)-[A-Za-z0-9]{30,}|nvapi-[\w-]{40,})",
     ),
     // Stripe. Its `pk_` keys are public.
@@ -54,7 +54,24 @@ pub(super) static FORMATS: [Format; 28] = [
     key(&["eyj"], r"\beyJ[\w\\-]{8,}\.[\w\\-]{8,}\.[\w\\-]*"),
     // npm, PyPI, Docker, DigitalOcean, Shopify, Supabase, Linear, Notion, Grafana, Sentry, PlanetScale, Doppler.
     key(
-        &["_"],
+        &[
+            "npm",
+            "shpat",
+            "shpss",
+            "shpca",
+            "shppa",
+            "sbp",
+            "ntn",
+            "secret_",
+            "secret\\_",
+            "_api",
+            "_v1",
+            "dckr_",
+            "glsa_",
+            "glc_",
+            "sntry",
+            "pscale_",
+        ],
         r"\b(?:(?:npm|shpat|shpss|shpca|shppa|sbp|ntn|secret|lin\\?_api|do[opr]\\?_v1)\\?_[A-Za-z0-9]{32,}|(?:dckr_pat|sb_secret|glsa|glc|sntry[su]|pscale_(?:tkn|pw))_[\w+/=-]{24,})",
     ),
     key(
@@ -75,7 +92,7 @@ pub(super) static FORMATS: [Format; 28] = [
     ),
     secret(&["private key"], r"-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}", private_key),
     secret(&["://"], r#"://[^\s:/?#@"<>]*:(?:[^\s/"`]+|[A-Za-z][^\s"`@]{0,64})@"#, password_in_url),
-    secret(&["@tcp(", "jdbc:oracle"], r"\w:[^\s:]+@tcp\(|:thin:\w+/[^\s@]+@", password_in_url),
+    secret(&["@tcp(", ":thin:"], r"\w:[^\s:]+@tcp\(|:thin:\w+/[^\s@]+@", password_in_url),
     secret(
         &["bearer ", "authorization"],
         r#"(?i)\b(?:authorization["']?[:=] ?["']?(?:(?:basic|bearer|token|bot|api-?key) )?|bearer )[\w\\.~+/=:-]{12,}"#,

@@ -50,7 +50,7 @@ pub(crate) fn length(text: &str) -> Option<usize> {
             continue;
         }
         // The `1.` of a list and a leading `...` end nothing.
-        has_letter = has_letter || before.get(searched..)?.contains(char::is_alphabetic);
+        has_letter = has_letter || before.get(searched..)?.contains(is_letter);
         searched = at;
         let after = skip_closers(rest, is_wide_stop(stop))?;
         at = text.len() - after.len();
@@ -59,6 +59,11 @@ pub(crate) fn length(text: &str) -> Option<usize> {
             return Some(at);
         }
     }
+}
+
+/// Beyond ASCII, the table of capitals is far quicker than that of all letters, and most sentences start with one.
+fn is_letter(c: char) -> bool {
+    c.is_uppercase() || c.is_alphabetic()
 }
 
 /// What follows a full stop and the marks that close with it. `None` where more of them may come.

@@ -78,10 +78,10 @@ pub(super) static FORMATS: [Format; 22] = [
         r"(?:PHP )?(?:<b>)?(?:Fatal error|Parse error|Warning|Notice|Deprecated)(?:</b>)?: .{0,300}?\.php(?:</b>)?(?::\d| on line )|#\d+ \S+\.php\(\d+\): |PHP (?:Fatal error|Parse error|Stack trace):",
         certain,
     ),
-    trace(&["error: uncaught"], r"(?:PHP )?Fatal error: +Uncaught ", certain),
+    trace(&[" uncaught "], r"(?:PHP )?Fatal error: +Uncaught ", certain),
     // Dart, Elixir, and C under a debugger.
     trace(
-        &[".dart:", ".ex:", "** (", " 0x0"],
+        &[".dart:", ".ex:", "** (", " 0x"],
         r"#\d+ +\S.{0,120} \(\S+\.dart:\d+|\(\w+ [\d.]+\) \S+\.ex:\d+: |\*\* \([A-Z][\w.]*Error\) |#\d+ +0x[0-9a-f]+ in ",
         certain,
     ),

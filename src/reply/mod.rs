@@ -106,7 +106,7 @@ impl Rules {
     pub(crate) fn new(settings: Settings) -> Result<Self, String> {
         let tables = settings.tables.iter().map(|names| (names.table.as_str(), names.columns.as_slice()));
         let scanner = Vocabulary::new(&settings.tool_names, tables, &settings.internal_terms)
-            .and_then(leak::reply_scanner)
+            .map(leak::reply_scanner)
             .map_err(|error| format!("there are too many names to search replies for: {error}"))?;
         Ok(Self { settings, scanner })
     }

@@ -129,3 +129,7 @@
 - text: "Xatolik: summa noto‘g‘ri. Parol: kamida 12 belgi."
 - text: "Here is the query you asked for:\n\n```sql\nSELECT title FROM books\n```"
 - text: "The door shows this error:"
+- text: "Ошибка: в чеке другая дата. Проверьте её, пожалуйста."
+- text: "You cannot take the square root of a negative balance."
+- text: "Please read EVERYTHING before you sign, and dial 112 in an emergency."
+- text: "The van left at noon (12:30:45) with order #1 in the back."

@@ -97,3 +97,9 @@
 - "DB\\_PASS<<>>WORD\\=q7Lm2Xc9Rt"
 - "<pass<<>>word>q7Lm2Xc9Rt</password>"
 - "Cookie: sessionid=q7Lm2Xc9Rt4V<<>>b8Nk1Zs6Hd3W"
+- 'ОШИБКА:  отношение "expenses" не существует'
+- "cannot take square root of a negative number"
+- "write udp 10.0.3.7:53011: i/o timeout"
+- "getaddrinfo EBADFLAGS db.internal"
+- "#<NoMethodError: boom>"
+- "#1  0x7f3a2c41 in raise ()"
