@@ -9,6 +9,7 @@ mod listen;
 mod ops;
 mod options;
 mod reload;
+mod routes;
 mod telemetry;
 
 use std::io::{self, Write};
@@ -21,15 +22,14 @@ use arc_swap::ArcSwap;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::oneshot;
 use tokio::time::sleep;
-use tonic::service::Routes;
 use tonic::transport::Server;
 use tonic_health::ServingStatus;
-use tonic_health::server::HealthReporter;
 
-use self::admit::{Gate, Limits};
+use self::admit::Limits;
 use self::listen::Listener;
 pub(crate) use self::options::Options;
 use self::reload::PolicyFile;
+use self::routes::Routes;
 use self::telemetry::Telemetry;
 use crate::Guard;
 
@@ -37,8 +37,6 @@ use crate::Guard;
 const DRAIN_LIMIT: Duration = Duration::from_secs(15);
 /// Finds a peer that vanished, so that its calls free what they hold.
 const PING_INTERVAL: Duration = Duration::from_secs(60);
-/// Health and reflection requests hold a name and no more.
-const MAX_AUXILIARY_BYTES: usize = 4096;
 
 /// What all calls share.
 struct Sidecar {
@@ -119,13 +117,12 @@ async fn serve_until_signal(
     mut signals: Signals,
     delay: Duration,
 ) -> Result<(), Fatal> {
-    let (routes, health) = routes(sidecar)?;
+    let (routes, health) = Routes::new(sidecar)?;
     health.set_service_status(api::SERVICE, ServingStatus::Serving).await;
     let server = Server::builder()
         .initial_stream_window_size(admit::STREAM_WINDOW)
         .initial_connection_window_size(sidecar.limits.connection_window())
-        .http2_keepalive_interval(Some(PING_INTERVAL))
-        .add_routes(routes);
+        .http2_keepalive_interval(Some(PING_INTERVAL));
     let (close, closed) = oneshot::channel::<()>();
 
     let stop = async {
@@ -145,24 +142,9 @@ async fn serve_until_signal(
         }
     };
     tokio::select! {
-        served = listener.serve(server, async { closed.await.unwrap_or_default() }) => Ok(served?),
+        served = listener.serve(server, routes, async { closed.await.unwrap_or_default() }) => Ok(served?),
         () = stop => Ok(()),
     }
-}
-
-/// Health and reflection stand outside the gate, so they answer under overload.
-fn routes(sidecar: &Arc<Sidecar>) -> Result<(Routes, HealthReporter), Fatal> {
-    let (reporter, health) = tonic_health::server::health_reporter();
-    let reflection = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(api::DESCRIPTORS)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
-    let routes = Routes::new(Gate::new(api::service(Arc::clone(sidecar)), Arc::clone(sidecar)))
-        .add_service(health.max_decoding_message_size(MAX_AUXILIARY_BYTES))
-        .add_service(reflection().build_v1()?.max_decoding_message_size(MAX_AUXILIARY_BYTES))
-        .add_service(reflection().build_v1alpha()?.max_decoding_message_size(MAX_AUXILIARY_BYTES));
-    Ok((routes, reporter))
 }
 
 struct Signals {

@@ -6,6 +6,7 @@ use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
 use http_body::{Body as _, Frame};
+use http_body_util::Full;
 use tonic::Status;
 use tonic::body::Body;
 
@@ -39,7 +40,7 @@ impl Message {
         self.read.reserve_exact(whole.saturating_sub(self.read.len()));
         while self.read.len() <= whole {
             if !self.read_more().await? {
-                return Ok(Body::new(axum::body::Body::from(self.read)));
+                return Ok(Body::new(Full::<Bytes>::from(self.read)));
             }
         }
         Err(Status::invalid_argument("this call takes one message"))

@@ -4,9 +4,11 @@
 //! bytes and threads, so that no request waits behind a far larger one.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::pin::pin;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::sync::{OwnedSemaphorePermit as Permit, Semaphore};
 use tokio::time::{Instant, sleep, timeout_at};
 use tonic::Status;
@@ -144,6 +146,11 @@ impl Limits {
         deadline: Instant,
         step: impl Future<Output = Result<T, Status>>,
     ) -> Result<T, Status> {
+        let mut step = pin!(step);
+        // Most steps do not wait, and need no timer.
+        if let Some(outcome) = step.as_mut().now_or_never() {
+            return outcome;
+        }
         timeout_at(deadline, step).await.map_err(|_| {
             Status::deadline_exceeded(format!("the call took longer than the limit of {:?}", self.call_timeout))
         })?

@@ -1,4 +1,4 @@
-//! The tower service in front of the API. It admits a call before its body is buffered, picks the thread that it
+//! The gate in front of the API. It admits a call before its body is buffered, picks the thread that it
 //! runs on, and counts it once however it ends.
 
 mod body;
@@ -8,14 +8,11 @@ mod tests;
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
 use tonic::body::Body;
-use tonic::server::NamedService;
 use tonic::{Code, Status};
 use tower::{Service, ServiceExt};
 
@@ -25,8 +22,8 @@ pub(super) use self::limits::{Account, Limits, STREAM_WINDOW, failed};
 use super::Sidecar;
 use super::telemetry::{Call, Method};
 
-type Request = http::Request<Body>;
-type Response = http::Response<Body>;
+pub(super) type Request = http::Request<Body>;
+pub(super) type Response = http::Response<Body>;
 
 #[derive(Clone)]
 pub(super) struct Gate<S> {
@@ -49,7 +46,7 @@ where
         Self { inner, sidecar }
     }
 
-    async fn handle(self, mut request: Request) -> Response {
+    pub(super) async fn handle(self, mut request: Request) -> Response {
         let Some(method) = Method::from_path(request.uri().path()) else {
             return Status::unimplemented("this version of guardpost has no such method").into_http();
         };
@@ -112,25 +109,4 @@ where
 /// The status of a call that failed before it answered anything.
 fn early_code(response: &Response) -> Option<Code> {
     response.headers().get(Status::GRPC_STATUS).map(|code| Code::from_bytes(code.as_bytes()))
-}
-
-impl<S> Service<Request> for Gate<S>
-where
-    S: Service<Request, Response = Response, Error = Infallible, Future: Send> + Clone + Send + 'static,
-{
-    type Response = Response;
-    type Error = Infallible;
-    type Future = BoxFuture<'static, Result<Response, Infallible>>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: Request) -> Self::Future {
-        self.clone().handle(request).map(Ok).boxed()
-    }
-}
-
-impl<S: NamedService> NamedService for Gate<S> {
-    const NAME: &'static str = S::NAME;
 }

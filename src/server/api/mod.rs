@@ -26,9 +26,10 @@ pub(super) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/
 
 pub(super) struct Api(Arc<Sidecar>);
 
+pub(super) type Service = GuardServiceServer<Api>;
 type Answer<T> = Result<Response<T>, Status>;
 
-pub(super) fn service(sidecar: Arc<Sidecar>) -> GuardServiceServer<Api> {
+pub(super) fn service(sidecar: Arc<Sidecar>) -> Service {
     GuardServiceServer::new(Api(sidecar)).max_decoding_message_size(MAX_REQUEST_BYTES)
 }
 

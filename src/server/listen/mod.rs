@@ -13,10 +13,11 @@ use std::path::{Path, PathBuf};
 use axum::serve::ListenerExt;
 use futures_util::{Stream, TryStreamExt, stream};
 use tokio::net::{TcpListener, TcpSocket, UnixListener};
-use tonic::transport::server::Router;
+use tonic::transport::Server;
 
 use self::authority::AnyAuthority;
 use super::Fatal;
+use super::routes::Routes;
 
 /// Room for a burst of new clients.
 const BACKLOG: u32 = 1024;
@@ -58,13 +59,14 @@ impl Listener {
     /// Serves until `closed`, then until every connection has ended.
     pub(super) async fn serve(
         self,
-        server: Router,
+        server: Server,
+        routes: Routes,
         closed: impl Future<Output = ()>,
     ) -> Result<(), tonic::transport::Error> {
         match self {
             Self::Tcp(listener, _) => {
                 let listener = listener.tap_io(|socket| socket.set_nodelay(true).unwrap_or_default());
-                server.serve_with_incoming_shutdown(connections(listener), closed).await
+                server.serve_with_incoming_shutdown(routes, connections(listener), closed).await
             }
             Self::Unix(listener, path) => {
                 // Removed while it is still ours: a successor may bind the path during the drain.
@@ -72,7 +74,9 @@ impl Listener {
                     closed.await;
                     let _ = fs::remove_file(path);
                 };
-                server.serve_with_incoming_shutdown(connections(listener).map_ok(AnyAuthority::new), closed).await
+                server
+                    .serve_with_incoming_shutdown(routes, connections(listener).map_ok(AnyAuthority::new), closed)
+                    .await
             }
         }
     }

@@ -8,6 +8,8 @@ use crate::{leak, text};
 
 /// In one line, as JSON writes it.
 const MAX_EVIDENCE_BYTES: usize = 16 * 1024;
+const FRAMING: usize = r#"{"":"…"}"#.len();
+const WIDEST_ESCAPE: usize = r"\u0000".len();
 const MAX_NAME_CHARS: usize = 128;
 pub(super) const MASK: &str = "[masked]";
 
@@ -22,12 +24,14 @@ impl<'a> Evidence<'a> {
     pub(super) fn new(parts: impl Iterator<Item = (&'static str, &'a str)>) -> Self {
         let mut parts: Vec<_> =
             parts.filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name, masked(text))).collect();
-        let mut truncated = false;
-        let mut room = MAX_EVIDENCE_BYTES;
-        let count = parts.len();
         parts.sort_by_key(|(_, text)| text.len());
+        let at_most: usize = parts.iter().map(|(name, text)| name.len() + FRAMING + WIDEST_ESCAPE * text.len()).sum();
+        if at_most <= MAX_EVIDENCE_BYTES {
+            return Self { parts, truncated: false };
+        }
+        let (mut truncated, mut room, count) = (false, MAX_EVIDENCE_BYTES, parts.len());
         for (done, (name, text)) in parts.iter_mut().enumerate() {
-            let framing = name.len() + r#"{"":"…"}"#.len();
+            let framing = name.len() + FRAMING;
             let (start, written) = start_within(text, (room / (count - done)).saturating_sub(framing));
             room = room.saturating_sub(written + framing);
             if start.len() < text.len() {
@@ -72,7 +76,7 @@ fn start_within(text: &str, room: usize) -> (&str, usize) {
     for (at, byte) in text.bytes().enumerate() {
         let width = match byte {
             b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
-            ..0x20 => r"\u0000".len(),
+            ..0x20 => WIDEST_ESCAPE,
             _ => 1,
         };
         if written + width > room {

@@ -26,7 +26,8 @@ type Label = (&'static str, &'static str);
 pub(in crate::server) struct Metrics {
     interventions: Family<[Label; 1], Counter>,
     calls: Family<[Label; 2], Counter>,
-    durations: Family<[Label; 1], Histogram>,
+    /// In the order of `Method::ALL`: the series that most calls touch, kept so that no call looks them up.
+    by_method: [MethodSeries; Method::ALL.len()],
     fallbacks: Counter,
     open_streams: Gauge,
     policy: Family<[(&'static str, String); 1], Gauge>,
@@ -37,16 +38,26 @@ pub(in crate::server) struct Metrics {
     registry: Registry,
 }
 
+struct MethodSeries {
+    succeeded: Counter,
+    duration: Histogram,
+}
+
 impl Metrics {
     pub(super) fn new() -> Self {
         let mut registry = Registry::with_prefix("guardpost");
         let all = &mut registry;
         let durations: Family<_, _> = Family::new_with_constructor(|| Histogram::new(BUCKET_SECONDS));
         all.register("call_duration_seconds", "Time from a call's headers to its answer", durations.clone());
+        let calls: Family<_, Counter> = add(all, "calls", "Calls that have ended, by gRPC status");
+        let series = |method: Method| MethodSeries {
+            succeeded: calls.get_or_create_owned(&[("method", method.name()), ("code", code_name(Code::Ok))]),
+            duration: durations.get_or_create_owned(&[("method", method.name())]),
+        };
         let metrics = Self {
+            by_method: Method::ALL.map(series),
             interventions: add(all, "interventions", "Interventions, observed ones included"),
-            calls: add(all, "calls", "Calls that have ended, by gRPC status"),
-            durations,
+            calls,
             fallbacks: add(all, "fallbacks", "Replies of which nothing was left to send"),
             open_streams: add(all, "open_streams", "Reply streams that are open"),
             policy: add(all, "policy_info", "The policy in force"),
@@ -60,7 +71,6 @@ impl Metrics {
             metrics.interventions.get_or_create_owned(&[("rule", rule.name())]);
         }
         for method in Method::ALL {
-            metrics.durations.get_or_create_owned(&[("method", method.name())]);
             for code in USUAL_CODES {
                 metrics.calls.get_or_create_owned(&[("method", method.name()), ("code", code_name(code))]);
             }
@@ -69,8 +79,12 @@ impl Metrics {
     }
 
     pub(super) fn called(&self, method: Method, code: Code, took: Duration) {
-        self.calls.get_or_create(&[("method", method.name()), ("code", code_name(code))]).inc();
-        self.durations.get_or_create(&[("method", method.name())]).observe(took.as_secs_f64());
+        let Some(series) = self.by_method.get(method as usize) else { return };
+        series.duration.observe(took.as_secs_f64());
+        match code {
+            Code::Ok => series.succeeded.inc(),
+            _ => self.calls.get_or_create(&[("method", method.name()), ("code", code_name(code))]).inc(),
+        };
     }
 
     pub(super) fn intervened(&self, rule: Rule) {
