@@ -1,7 +1,7 @@
 //! Ten times the input, in ordinary shapes and in those that would show a scan that starts over.
 
 use std::process::Command;
-use std::{env, fs, slice};
+use std::{env, fs, slice, thread};
 
 use fastrand::Rng;
 use guardpost::{Guard, ReplyOptions};
@@ -33,7 +33,7 @@ const fn sql(name: &'static str, make: fn(usize) -> String) -> Shape {
     Shape { name, bytes: QUERY_BYTES, make, run: query }
 }
 
-const SHAPES: [Shape; 17] = [
+const SHAPES: [Shape; 19] = [
     text("reply, prose", reply, prose),
     text("reply, a leak in each sentence", reply, |bytes| fill("I ran get_truck(id=4) for 2 days. ", bytes)),
     text("reply, one stack trace", reply, |bytes| {
@@ -49,6 +49,8 @@ const SHAPES: [Shape; 17] = [
     sql("query, terms joined by OR", |bytes| {
         filter(&format!("({}id = 0)", fill("merchant = 'Fuel and Co' OR ", bytes)))
     }),
+    sql("query, a string in many parts", |bytes| filter(&format!("note = {}'z'", fill("'a'\n", bytes)))),
+    sql("query, a long sum", |bytes| filter(&format!("amount > {}0", fill("id + 1 - ", bytes)))),
     text("result, rows", result, |bytes| {
         let mut rng = Rng::with_seed(7);
         format!("[{}]", Vec::from_iter((0..bytes / 90).map(|_| inputs::result_row(&mut rng))).join(","))
@@ -145,11 +147,16 @@ fn memory(shape: &str, bytes: usize) -> f64 {
 pub fn print_memory(shape: &str, bytes: usize) {
     let Shape { make, run, .. } = SHAPES.into_iter().find(|known| known.name == shape).unwrap();
     let (guard, input) = (inputs::ledger(), make(bytes));
-    // Whatever is built on first use is no cost of the input's.
-    run(&guard, &make(200));
-    // Resets the peak.
-    fs::write("/proc/self/clear_refs", "5").unwrap();
-    let before = sidecar::memory(std::process::id(), "VmHWM");
-    run(&guard, &input);
-    println!("{}", input.len() + sidecar::memory(std::process::id(), "VmHWM").saturating_sub(before));
+    let measure = || {
+        // Whatever is built on first use is no cost of the input's.
+        run(&guard, &make(200));
+        // Resets the peak.
+        fs::write("/proc/self/clear_refs", "5").unwrap();
+        let before = sidecar::memory(std::process::id(), "VmHWM");
+        run(&guard, &input);
+        sidecar::memory(std::process::id(), "VmHWM").saturating_sub(before)
+    };
+    // A thread has a heap of its own. In this one's, a small input would fit into the gaps that loading the policy left.
+    let growth = thread::scope(|scope| scope.spawn(measure).join().unwrap());
+    println!("{}", input.len() + growth);
 }

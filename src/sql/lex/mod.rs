@@ -94,7 +94,7 @@ impl<'q> Lexer<'q> {
         let (length, token) = match self.rest.as_bytes() {
             [b'0'..=b'9', ..] => return self.number(),
             [b'.', b'0'..=b'9', ..] if !after_name => return self.number(),
-            [first, ..] if starts_name(*first) => return Ok(Token::make_word(self.take_while(continues_name), None)),
+            [first, ..] if starts_name(*first) => return Ok(words::bare_word(self.take_while(continues_name))),
             [b':', b':', ..] if self.dialect == Dialect::Postgres => (2, Token::DoubleColon),
             [b':', ..] if in_subscript || after_key => (1, Token::Colon),
             [b':', next, ..] if starts_name(*next) => {
@@ -130,12 +130,10 @@ impl<'q> Lexer<'q> {
             }
         }
         let is_name = !self.take_while(continues_name).is_empty();
-        let text = text.strip_suffix(self.rest).unwrap_or(text);
+        let text = text.get(..text.len() - self.rest.len()).unwrap_or(text);
         match is_name {
             false => Ok(Token::Number(text.to_owned(), false)),
-            true if self.dialect == Dialect::MySql && text.bytes().all(continues_name) => {
-                Ok(Token::make_word(text, None))
-            }
+            true if self.dialect == Dialect::MySql && text.bytes().all(continues_name) => Ok(words::bare_word(text)),
             true => Err(self.error("a number runs into a name")),
         }
     }
@@ -290,14 +288,13 @@ fn postgres_operator_length(text: &[u8]) -> usize {
     const RARE: &[u8] = b"~!@#%^&|`?";
     let starts_comment = |at: usize| matches!(text.get(at..at + 2), Some(b"--" | b"/*"));
     let symbols = text.iter().take(64).enumerate();
-    let mut run: Vec<u8> = symbols
-        .take_while(|&(at, byte)| (b"+-*/<>=".contains(byte) || RARE.contains(byte)) && !starts_comment(at))
-        .map(|(_, byte)| *byte)
-        .collect();
-    if !run.iter().any(|byte| RARE.contains(byte)) {
-        while run.len() > 1 && run.pop_if(|byte| matches!(byte, b'+' | b'-')).is_some() {}
+    let is_symbol = |byte: &u8| b"+-*/<>=".contains(byte) || RARE.contains(byte);
+    let mut run = text.iter().take(symbols.take_while(|&(at, byte)| is_symbol(byte) && !starts_comment(at)).count());
+    if run.clone().any(|byte| RARE.contains(byte)) {
+        return run.len();
     }
-    run.len()
+    let at_least = run.len().min(1);
+    run.rposition(|byte| !matches!(byte, b'+' | b'-')).map_or(at_least, |last| last + 1)
 }
 
 /// The text that the digits of `X'..'` spell.

@@ -45,7 +45,8 @@ impl Lexer<'_> {
             let continues = match self.dialect {
                 MySql => next.starts_with(['\'', '"']),
                 Postgres => {
-                    next.starts_with('\'') && self.rest.strip_suffix(next).is_some_and(|gap| gap.contains('\n'))
+                    next.starts_with('\'')
+                        && self.rest.get(..self.rest.len() - next.len()).is_some_and(|gap| gap.contains('\n'))
                 }
                 Sqlite => false,
             };

@@ -1,10 +1,23 @@
-//! Operators that are spelled as words, turned into tokens that the parser knows.
+//! Keywords, and operators that are spelled as words, turned into tokens that the parser knows.
 
-use sqlparser::keywords::Keyword;
-use sqlparser::tokenizer::Token;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use sqlparser::keywords::{ALL_KEYWORDS, ALL_KEYWORDS_INDEX, Keyword};
+use sqlparser::tokenizer::{Token, Word};
 
 use super::Lexeme;
 use crate::sql::Dialect::{self, MySql, Postgres, Sqlite};
+
+/// A name with no quotes. `Token::make_word` gives the same, by a search that takes several times as long.
+pub(super) fn bare_word(text: &str) -> Token {
+    static KEYWORDS: LazyLock<HashMap<&str, Keyword>> =
+        LazyLock::new(|| ALL_KEYWORDS.iter().copied().zip(ALL_KEYWORDS_INDEX.iter().copied()).collect());
+    let mut value = text.to_ascii_uppercase();
+    let keyword = KEYWORDS.get(value.as_str()).copied().unwrap_or(Keyword::NoKeyword);
+    text.clone_into(&mut value);
+    Token::Word(Word { value, quote_style: None, keyword })
+}
 
 pub(in crate::sql) fn keyword(token: &Token) -> Keyword {
     if let Token::Word(word) = token { word.keyword } else { Keyword::NoKeyword }
@@ -15,6 +28,9 @@ pub(in crate::sql) fn is_word(token: &Token, text: &str) -> bool {
 }
 
 pub(super) fn respell(tokens: Vec<Lexeme>, dialect: Dialect) -> Vec<Lexeme> {
+    if !tokens.iter().any(|lexeme| asks_for_respelling(&lexeme.token, dialect)) {
+        return tokens;
+    }
     let mut respelled: Vec<Lexeme> = Vec::with_capacity(tokens.len());
     let mut tokens = tokens.into_iter().peekable();
     while let Some(mut lexeme) = tokens.next() {
@@ -59,6 +75,16 @@ pub(super) fn respell(tokens: Vec<Lexeme>, dialect: Dialect) -> Vec<Lexeme> {
     respelled
 }
 
+/// Each rule of [`respell`] needs one of these words. Few queries hold one, and the rest are spared a copy.
+fn asks_for_respelling(token: &Token, dialect: Dialect) -> bool {
+    let words: &[&str] = match dialect {
+        MySql => &["utf8mb4", "DIV", "MOD"],
+        Postgres => &["ANY", "ALL", "SOME", "ISNULL"],
+        Sqlite => &["GLOB", "ISNULL"],
+    };
+    words.iter().any(|word| is_word(token, word))
+}
+
 fn ends_operand(token: &Token) -> bool {
     match token {
         Token::Word(word) => !matches!(
@@ -81,5 +107,14 @@ fn ends_operand(token: &Token) -> bool {
         ),
         Token::Number(..) | Token::SingleQuotedString(_) | Token::Placeholder(_) | Token::RParen => true,
         _ => false,
+    }
+}
+
+#[test]
+fn a_bare_word_is_what_the_parser_would_make() {
+    for word in ALL_KEYWORDS.iter().chain(&["amount", "selects", "größe"]) {
+        for text in [word.to_string(), word.to_lowercase()] {
+            assert_eq!(bare_word(&text), Token::make_word(&text, None));
+        }
     }
 }

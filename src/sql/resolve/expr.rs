@@ -31,7 +31,7 @@ impl<'d> Resolver<'d> {
         match expr {
             Expr::Column(column) => *expr = self.column(column, scope, true)?,
             Expr::List(ListKind::Tuple, values) => {
-                for mut value in std::mem::take(values) {
+                for mut value in std::mem::replace(values, Vec::with_capacity(values.len())) {
                     if let Expr::Caller(field) = &value {
                         values.extend(self.caller_literals(field)?);
                     } else {
@@ -202,16 +202,20 @@ impl<'d> Resolver<'d> {
     }
 
     pub(super) fn reference(&mut self, meaning: &[(SourceId, usize)]) -> Checked<Expr> {
-        let mut columns = Vec::with_capacity(meaning.len());
-        for &(id, position) in meaning {
-            let Some(source) = self.sources.get_mut(id) else { continue };
-            source.used.push(position);
-            let (qualifier, name) = (vec![alias_of(id)], source.printed_name(position).into_owned());
-            self.growth.spend(Growth::NODE + name.len())?;
-            columns.push(Expr::Column(Column { qualifier, name, target: Note(Target::Column(id, position)) }));
+        if let [only] = meaning {
+            return self.use_column(*only);
         }
-        Ok(<[Expr; 1]>::try_from(columns)
-            .map_or_else(|columns| Expr::call("coalesce", Kind::Scalar, columns), |[only]| only))
+        let columns = meaning.iter().map(|column| self.use_column(*column)).collect::<Checked<_>>()?;
+        Ok(Expr::call("coalesce", Kind::Scalar, columns))
+    }
+
+    fn use_column(&mut self, (id, position): (SourceId, usize)) -> Checked<Expr> {
+        let name = self.sources.get_mut(id).map_or_else(String::new, |source| {
+            source.used.push(position);
+            source.printed_name(position).into_owned()
+        });
+        self.growth.spend(Growth::NODE + name.len())?;
+        Ok(Expr::Column(Column { qualifier: vec![alias_of(id)], name, target: Note(Target::Column(id, position)) }))
     }
 
     fn copy(&mut self, expr: &Expr) -> Checked<Expr> {
