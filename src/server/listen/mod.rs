@@ -1,6 +1,7 @@
 //! Binds the sockets. Only a socket file that nothing listens on is ever replaced.
 
 mod authority;
+mod connection;
 
 use std::convert::Infallible;
 use std::fs::{self, Permissions};
@@ -11,11 +12,12 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use axum::serve::ListenerExt;
-use futures_util::{Stream, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, stream};
 use tokio::net::{TcpListener, TcpSocket, UnixListener};
 use tonic::transport::Server;
 
 use self::authority::AnyAuthority;
+use self::connection::Connection;
 use super::Fatal;
 use super::routes::Routes;
 
@@ -63,28 +65,27 @@ impl Listener {
         routes: Routes,
         closed: impl Future<Output = ()>,
     ) -> Result<(), tonic::transport::Error> {
-        match self {
+        let (connections, path) = match self {
             Self::Tcp(listener, _) => {
                 let listener = listener.tap_io(|socket| socket.set_nodelay(true).unwrap_or_default());
-                server.serve_with_incoming_shutdown(routes, connections(listener), closed).await
+                (sockets(listener).map(Connection::new).boxed(), None)
             }
             Self::Unix(listener, path) => {
-                // Removed while it is still ours: a successor may bind the path during the drain.
-                let closed = async {
-                    closed.await;
-                    let _ = fs::remove_file(path);
-                };
-                server
-                    .serve_with_incoming_shutdown(routes, connections(listener).map_ok(AnyAuthority::new), closed)
-                    .await
+                (sockets(listener).map(AnyAuthority::new).map(Connection::new).boxed(), Some(path))
             }
-        }
+        };
+        let closed = async {
+            closed.await;
+            // Removed while it is still ours: a successor may bind the path during the drain.
+            let _ = path.map(fs::remove_file);
+        };
+        server.serve_with_incoming_shutdown(routes, connections.map(Ok::<_, Infallible>), closed).await
     }
 }
 
 /// axum's `accept` pauses when file descriptors run out, where tonic's would spin.
-fn connections<L: axum::serve::Listener>(listener: L) -> impl Stream<Item = Result<L::Io, Infallible>> {
-    stream::unfold(listener, |mut listener| async move { Some((Ok(listener.accept().await.0), listener)) })
+fn sockets<L: axum::serve::Listener>(listener: L) -> impl Stream<Item = L::Io> {
+    stream::unfold(listener, |mut listener| async move { Some((listener.accept().await.0, listener)) })
 }
 
 pub(super) fn tcp(address: &str) -> Result<TcpListener, Fatal> {
