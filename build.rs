@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let descriptors = protox::compile(["guardpost/v1/guard.proto"], ["proto"])?;
     fs::write(out.join("descriptors.binpb"), descriptors.encode_to_vec())?;
-    tonic_prost_build::configure().build_client(false).compile_fds(descriptors.clone())?;
+    let server = tonic_prost_build::configure().build_client(false).codec_path("crate::server::api::codec::Codec");
+    server.compile_fds(descriptors.clone())?;
 
     // Only tests and benchmarks include the client.
     let client = out.join("client");

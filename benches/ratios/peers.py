@@ -1,10 +1,12 @@
 """Times a peer. Reads its inputs as one line of JSON, then answers each count of passes with their nanoseconds."""
 
 import json
+import os
 import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from sql_data_guard import verify_sql
 
@@ -38,6 +40,19 @@ def query_passes(query: str) -> bool:
     return bool(verify_sql(query, LEDGER, "postgres")["allowed"])
 
 
+@contextmanager
+def on_the_callers_core() -> Iterator[None]:
+    """Keeps both sides on one core. On a shared host, one core can run at half the speed of the next for seconds."""
+    caller = os.getppid()
+    cores = os.sched_getaffinity(caller)
+    for process in (os.getpid(), caller):
+        os.sched_setaffinity(process, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(caller, cores)
+
+
 def serve(passes: Callable[[str], bool]) -> None:
     inputs = json.loads(sys.stdin.buffer.readline())
     # A refusal takes another path, so it would not be the same work.
@@ -53,4 +68,5 @@ def serve(passes: Callable[[str], bool]) -> None:
 
 
 if __name__ == "__main__":
-    serve({"reply": reply_passes, "sql": query_passes}[sys.argv[1]])
+    with on_the_callers_core():
+        serve({"reply": reply_passes, "sql": query_passes}[sys.argv[1]])

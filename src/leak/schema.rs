@@ -48,7 +48,20 @@ pub(super) static FORMATS: [Format; 5] = [
     beside_table(&[".%"], r"\b[A-Za-z]\w*(?:\\?\.[A-Za-z]\w*)+", qualified_name),
 ];
 
-static WORD: Pattern = Pattern::new(r"\w+");
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+fn opens_in_capitals(text: &str) -> bool {
+    words(text).next().is_some_and(|word| !word.contains(char::is_lowercase))
+}
+
+/// Whether a statement that starts here could go on over further lines.
+fn may_have_lines(site: &Site) -> bool {
+    opens_in_capitals(site.text())
+        || site.in_code()
+        || site.text().starts_with(char::is_lowercase) && site.starts_line()
+}
 
 fn statement(site: &Site) -> Option<Reading> {
     static TARGET: Pattern = Pattern::new(
@@ -58,29 +71,32 @@ fn statement(site: &Site) -> Option<Reading> {
         r"(?i)^select (?:\*|(?:count|sum|avg|min|max)\()|\b(?:where|set) [\w.]+ ?[=<>]|\) values ?\(|^select [\w., ]+ from \w+(?: order by \w+(?: desc)?| limit \d+)*;$",
     );
     static ENGLISH: Pattern = Pattern::new(r"^SELECT (?i:the|an?|your|my|any|one) ");
+    // "Select" and "update" are mostly verbs, and each form of `SYNTAX` needs one of these marks.
+    let has_marks = |text: &str| text.contains(['*', '(', '=', '<', '>', ';']);
+    if !has_marks(site.text()) && !has_marks(site.after()) && !may_have_lines(site) {
+        return None;
+    }
     let end = statement_end(site);
     let sql = site.source.slice(site.start..end);
-    let in_capitals = |text: &str| WORD.all(text).next().is_some_and(|word| !word.contains(char::is_lowercase));
     let is_code = site.in_code() || SYNTAX.is_match(sql);
     // A heading in capitals has no lower case at all, and no punctuation of SQL's.
     let is_heading = !sql.contains(char::is_lowercase) && !sql.contains([';', '*', '=', '(', ',']);
     let is_english = ENGLISH.is_match(sql) && !sql.contains(['=', '*', '(']);
-    let is_sql = |target: &str| is_code || in_capitals(sql) && in_capitals(target) && !is_heading && !is_english;
-    let names_table = |target: &str| WORD.all(target).skip(1).any(|word| site.vocabulary.is_table(word));
+    let is_sql =
+        |target: &str| is_code || opens_in_capitals(sql) && opens_in_capitals(target) && !is_heading && !is_english;
+    let names_table = |target: &str| words(target).skip(1).any(|word| site.vocabulary.is_table(word));
     if TARGET.all(sql).any(|target| names_table(target) && is_sql(target)) {
         site.until(end)
     } else {
         // In prose the keyword may be a verb, with a real statement later in its sentence.
-        (is_code || in_capitals(sql)).then_some(Reading::ClearUntil(end))
+        (is_code || opens_in_capitals(sql)).then_some(Reading::ClearUntil(end))
     }
 }
 
 /// A statement ends with its semicolon, its code span, its sentence, or its last line of SQL.
 fn statement_end(site: &Site) -> usize {
     let source = site.source;
-    let in_capitals = WORD.all(site.text()).next().is_some_and(|word| !word.contains(char::is_lowercase));
-    let is_likely = in_capitals || site.in_code();
-    let may_have_lines = is_likely || site.starts_line() && site.text().starts_with(char::is_lowercase);
+    let (is_likely, may_have_lines) = (opens_in_capitals(site.text()) || site.in_code(), may_have_lines(site));
     let line = source.slice(site.start..site.sentence.end());
     let (mut start, mut text) =
         (site.start, if is_likely { line } else { source.slice(site.start..site.end + site.after().len()) });
@@ -136,7 +152,7 @@ fn goes_on(site: &Site, previous: &str, line: Line) -> bool {
 /// Whether `list` names columns of `table` and little else. Plain names also occur in prose, so one must be telling.
 fn lists_columns(site: &Site, table: &str, list: &str) -> bool {
     let items = list.split([',', '\n']).filter(|item| !item.trim().is_empty());
-    let names: Vec<_> = items.map(|item| WORD.all(item).find(|word| *word != "and").unwrap_or_default()).collect();
+    let names: Vec<_> = items.map(|item| words(item).find(|word| *word != "and").unwrap_or_default()).collect();
     let columns = names.iter().filter(|name| site.vocabulary.is_column(table, name)).count();
     let is_telling = |name: &&str| *name == "id" || name.contains('_');
     columns >= 2
@@ -148,7 +164,7 @@ fn lists_columns(site: &Site, table: &str, list: &str) -> bool {
 
 /// `expenses(id, amount)`, or `expenses: id, amount` on one line or as a list.
 fn listing(site: &Site) -> Option<Reading> {
-    let table = WORD.all(site.text()).next().filter(|table| site.vocabulary.is_table(table))?;
+    let table = words(site.text()).next().filter(|table| site.vocabulary.is_table(table))?;
     let end = if site.text().ends_with('(') { extent::balanced(site.source, site.end - 1) } else { list_end(site) };
     lists_columns(site, table, site.source.slice(site.end..end)).then(|| site.until(end))?
 }
@@ -158,7 +174,7 @@ fn described_table(site: &Site) -> Option<Reading> {
     static INTRODUCTION: Pattern = Pattern::new(
         r#"(?i)^[`*"]*(?:[a-z ]{0,30}?\b(?:columns?|fields?)(?: are)?:?|[a-z ]{0,30}:| has| contains| with)?"#,
     );
-    let table = WORD.all(site.text()).find(|table| site.vocabulary.is_table(table))?;
+    let table = words(site.text()).find(|table| site.vocabulary.is_table(table))?;
     let end = list_end(site);
     let list = site.source.slice(site.end + INTRODUCTION.prefix(site.after())..end);
     let list = list.trim_start().strip_prefix("Columns:").unwrap_or(list);
@@ -167,7 +183,7 @@ fn described_table(site: &Site) -> Option<Reading> {
 
 fn table_list(site: &Site) -> Option<Reading> {
     let end = list_end(site);
-    let tables = WORD.all(site.source.slice(site.end..end)).filter(|word| site.vocabulary.is_table(word));
+    let tables = words(site.source.slice(site.end..end)).filter(|word| site.vocabulary.is_table(word));
     (tables.count() >= 3).then(|| site.until(end))?
 }
 

@@ -7,18 +7,16 @@ use super::pattern::Pattern;
 const ABBREVIATIONS: [&str; 11] = ["e.g", "i.e", "vs", "Mr", "Mrs", "Ms", "Dr", "approx", "т", "т.е", "т. е"];
 
 /// The bytes that can start a line break or a full stop of any script.
-const MAY_END: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut bytes: &[u8] = b"\n.!?\xD8\xE0\xE2\xE3\xEF";
-    while let [byte, rest @ ..] = bytes {
-        #[expect(clippy::indexing_slicing, reason = "a byte is below 256, and this runs in the compiler")]
-        {
-            table[*byte as usize] = true;
-        }
-        bytes = rest;
-    }
-    table
-};
+const MAY_END: [u8; 9] = *b"\n.!?\xD8\xE0\xE2\xE3\xEF";
+
+/// The position of the first of them.
+fn possible_end(bytes: &[u8]) -> Option<usize> {
+    // With no early exit, each comparison covers a whole block in one instruction.
+    let holds = |block: &[u8; 16], end: &u8| block.iter().fold(false, |any, byte| any | (byte == end));
+    let is_plain = |block: &&[u8; 16]| !MAY_END.iter().fold(false, |any, end| any | holds(block, end));
+    let skipped = 16 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    Some(skipped + bytes.get(skipped..)?.iter().position(|byte| MAY_END.iter().any(|end| byte == end))?)
+}
 
 pub(crate) fn is_stop(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '…' | '؟' | '।') || is_wide_stop(c)
@@ -38,8 +36,7 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 pub(crate) fn length(text: &str) -> Option<usize> {
     let (mut at, mut has_letter, mut searched) = (0, false, 0);
     loop {
-        let may_end = |byte: &u8| MAY_END.get(usize::from(*byte)) == Some(&true);
-        at += text.as_bytes().get(at..)?.iter().position(may_end)?;
+        at += possible_end(text.as_bytes().get(at..)?)?;
         let (before, rest) = text.split_at_checked(at)?;
         let stop = rest.chars().next()?;
         if stop == '\n' {

@@ -1,6 +1,6 @@
 //! The column names of one relation, found in constant time however many there are.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Dialect;
 

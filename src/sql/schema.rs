@@ -1,7 +1,8 @@
 //! What the policy says of one database.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::Dialect;
 use super::names::Names;

@@ -1,7 +1,6 @@
 //! A tool's JSON Schema: compiled once, with no network and no backtracking.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{JsonTypeSet, PatternOptions, ValidationError, ValidationOptions, Validator};
 use serde_json::{Value, json};

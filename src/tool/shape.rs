@@ -2,8 +2,7 @@
 //!
 //! The validator decides whether a value is valid. This answers only what it cannot be asked.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use indexmap::{IndexMap, IndexSet};
 use jsonschema::{JsonType, JsonTypeSet, Validator, ValidatorMap};
 use serde_json::{Map, Value, json};

@@ -2,6 +2,7 @@
 //!
 //! The unary handlers never wait: the gate has already put each on the right thread.
 
+mod codec;
 mod convert;
 mod stream;
 

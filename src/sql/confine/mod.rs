@@ -14,7 +14,9 @@ mod quiet;
 mod risk;
 mod scope;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::limits::Growth;
 use super::refusal::Checked;

@@ -9,8 +9,9 @@ mod mysql;
 mod postgres;
 mod sqlite;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Dialect;
 

@@ -1,5 +1,7 @@
 //! Expressions.
 
+use std::borrow::Cow;
+
 use super::*;
 use crate::sql::dialect::{Binding, Operator};
 use Dialect::{MySql, Postgres, Sqlite};
@@ -175,7 +177,11 @@ impl Lowerer<'_> {
     }
 
     fn operator(&self, operator: &ast::BinaryOperator) -> Checked<Operator> {
-        let text = operator.to_string();
+        let text: Cow<str> = match operator {
+            ast::BinaryOperator::Eq => "=".into(),
+            ast::BinaryOperator::And => "AND".into(),
+            rarer => rarer.to_string().into(),
+        };
         self.dialect.operator(&text).ok_or_else(|| refusal::impure("operator", &text, []))
     }
 

@@ -62,7 +62,7 @@ impl Lowerer<'_> {
                 lowered.recursive = recursive;
                 lowered.with = this.each(cte_tables, Self::cte)?;
             }
-            lowered.arms = this.arms(*body)?;
+            lowered.arms = this.arms(body)?;
             if let Some(ast::OrderBy { kind, interpolate }) = order_by {
                 forbid(interpolate.is_some(), "INTERPOLATE")?;
                 lowered.order_by = match kind {
@@ -87,9 +87,9 @@ impl Lowerer<'_> {
     }
 
     /// A loop, since the parser nests a chain of set operations as deep as it is long.
-    fn arms(&mut self, body: ast::SetExpr) -> Checked<Vec<Arm>> {
+    fn arms(&mut self, body: Box<ast::SetExpr>) -> Checked<Vec<Arm>> {
         let mut arms = Vec::new();
-        let mut pending = vec![(None, Box::new(body))];
+        let mut pending = vec![(None, body)];
         while let Some((operator, body)) = pending.pop() {
             let body = match *body {
                 ast::SetExpr::SetOperation { left, op, set_quantifier, right } => {

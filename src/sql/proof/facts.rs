@@ -1,6 +1,6 @@
 //! Reads from a query the equalities that filter each source.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Mark, Marks, Slot};
 use crate::sql::resolve::{Origin, Resolved};

@@ -8,7 +8,7 @@
 mod advice;
 mod facts;
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::resolve::Resolved;
 use super::schema::Listed;

@@ -9,8 +9,9 @@ mod keys;
 mod namespace;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::limits::Growth;
 use super::names::Names;
