@@ -4,11 +4,14 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use tonic::transport::Channel;
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+use tonic::transport::{Channel, Endpoint};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
+use crate::connection::Connection;
 use crate::in_process::allowed_arguments;
 use crate::inputs::{self, COUNT};
 use crate::sidecar::{self, Client, pb};
@@ -109,6 +112,17 @@ pub fn mix() -> Vec<Call> {
         [reply(&format!("{text}\n\nValueError: bad cell B{index}"), text), accidental[index].clone(), refused]
     };
     (0..COUNT).flat_map(three).collect()
+}
+
+/// A channel that sends its ready requests in one write. tonic's own makes a system call for each over 256 bytes, on
+/// cores that it shares with the server.
+pub async fn gathering_channel(address: &str) -> Channel {
+    let endpoint = Endpoint::from_shared(format!("http://{address}")).unwrap().initial_connection_window_size(1 << 28);
+    let connect = tower::service_fn(async |uri: http::Uri| {
+        let socket = TcpStream::connect(uri.authority().unwrap().as_str()).await?;
+        socket.set_nodelay(true).map(|()| TokioIo::new(Connection::new(socket)))
+    });
+    endpoint.connect_with_connector(connect).await.unwrap()
 }
 
 /// Makes `count` of `calls`, many at a time, and gives the seconds that they took.

@@ -6,6 +6,8 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
 
 mod compare;
+#[path = "../../src/server/listen/connection.rs"]
+mod connection;
 mod in_process;
 mod inputs;
 mod load;

@@ -59,26 +59,34 @@ async fn round_trips(sidecar: &Sidecar, sides: &[&[load::Call]]) -> Vec<Vec<Vec<
 }
 
 pub fn throughput(table: &mut Table) {
-    let count = 20_000 / EFFORT_DIVISOR;
+    let count = 10_000 / EFFORT_DIVISOR;
     let (sidecar, mix, health) = (Sidecar::start(&["--policy", LEDGER]), load::mix(), load::health());
-    let (mut rates, mut costs) = (Vec::new(), Vec::new());
+    let (mut rates, mut costs, mut stock_rates) = (Vec::new(), Vec::new(), Vec::new());
     block_on(async {
-        let channel = sidecar.channel().await;
-        let turn = async |calls| {
+        let (gathering, stock) = (load::gathering_channel(sidecar.address()).await, sidecar.channel().await);
+        let turn = async |channel, calls| {
             let before = processor_seconds(&sidecar);
-            let seconds = load::flood(&channel, calls, count).await;
+            let seconds = load::flood(channel, calls, count).await;
             sidecar.log.lock().unwrap().clear();
             (f64::from(count) / seconds, (processor_seconds(&sidecar) - before) / f64::from(count))
         };
-        for _ in 0..ROUNDS {
-            let (ours, floor) = (turn(&mix).await, turn(&health).await);
+        for _ in 0..3 * ROUNDS {
+            let (ours, floor) = (turn(&gathering, &mix).await, turn(&gathering, &health).await);
             rates.push((ours.0, floor.0));
             costs.push((ours.1, floor.1));
+            stock_rates.push((turn(&stock, &mix).await.0, turn(&stock, &health).await.0));
         }
     });
     assert_eq!(sidecar.metric("dropped_log_lines_total"), 0.0);
     table.ratio("Mixed calls a second", "health check", Pair::of(&rates), rate, Target::AtLeast(0.5));
     table.ratio("Server CPU for each of them", "health check", Pair::of(&costs), time, Target::None);
+    table.ratio(
+        "Mixed calls a second, each in its own write",
+        "health check",
+        Pair::of(&stock_rates),
+        rate,
+        Target::None,
+    );
 }
 
 /// What the server's threads have used so far.
