@@ -9,7 +9,7 @@ use guardpost::{Guard, ReplyOptions};
 use crate::compare::{compare, over};
 use crate::in_process::{allowed_arguments, pieces, streamed};
 use crate::table::{Pair, Table, Target, size, time};
-use crate::{EFFORT_DIVISOR, inputs, sidecar};
+use crate::{EFFORT_DIVISOR, inputs};
 
 /// Makes this program measure one shape's memory, in a process that has done nothing else.
 pub const MEMORY_FLAG: &str = "--memory-of";
@@ -127,7 +127,7 @@ pub fn rows(table: &mut Table) {
         let (large, small) = (make(10 * bytes), make(bytes));
         let side = |input| over(slice::from_ref(input), |input: &String| run(&guard, input));
         let beside = format!("{} of it", size(bytes as f64));
-        let times = compare(name, 1, 2, side(&large), side(&small));
+        let times = compare(name, 1, 4, side(&large), side(&small));
         table.ratio(&format!("10× {name}: time"), &beside, times, time, Target::AtMost(12.0));
         let peaks = [(); 3].map(|()| (memory(name, 10 * bytes), memory(name, bytes)));
         table.ratio(&format!("10× {name}: memory"), &beside, Pair::of(&peaks), size, Target::AtMost(12.0));
@@ -136,27 +136,34 @@ pub fn rows(table: &mut Table) {
 
 fn memory(shape: &str, bytes: usize) -> f64 {
     let mut child = Command::new(env::current_exe().unwrap());
-    // Resident memory then follows what is in use, a page at a time.
-    child.envs([("MIMALLOC_PURGE_DELAY", "0"), ("MIMALLOC_ALLOW_THP", "0")]);
+    // Resident memory then grows a page at a time and never falls. The kernel's own record of a peak is coarser.
+    child.envs([("MIMALLOC_PURGE_DELAY", "-1"), ("MIMALLOC_ALLOW_THP", "0")]);
     let output = child.args([MEMORY_FLAG, shape, &bytes.to_string()]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
 }
 
-/// Prints the input's size plus what its check adds to the process's peak.
+/// Prints the input's size plus what its check adds to the process's memory.
 pub fn print_memory(shape: &str, bytes: usize) {
     let Shape { make, run, .. } = SHAPES.into_iter().find(|known| known.name == shape).unwrap();
     let (guard, input) = (inputs::ledger(), make(bytes));
     let measure = || {
         // Whatever is built on first use is no cost of the input's.
         run(&guard, &make(200));
-        // Resets the peak.
-        fs::write("/proc/self/clear_refs", "5").unwrap();
-        let before = sidecar::memory(std::process::id(), "VmHWM");
+        let before = resident_data();
         run(&guard, &input);
-        sidecar::memory(std::process::id(), "VmHWM").saturating_sub(before)
+        resident_data() - before
     };
     // A thread has a heap of its own. In this one's, a small input would fit into the gaps that loading the policy left.
-    let growth = thread::scope(|scope| scope.spawn(measure).join().unwrap());
+    // Its stack is so large that a long query maps no other, which would be gone before it was counted.
+    let thread = thread::Builder::new().stack_size(128 << 20);
+    let growth = thread::scope(|scope| thread.spawn_scoped(scope, measure).unwrap().join().unwrap());
     println!("{}", input.len() + growth);
+}
+
+/// In bytes, without mapped code.
+fn resident_data() -> usize {
+    let totals = fs::read_to_string("/proc/self/smaps_rollup").unwrap();
+    let line = totals.lines().find_map(|line| line.strip_prefix("Anonymous:")).unwrap();
+    1024 * line.trim().trim_end_matches(" kB").parse::<usize>().unwrap()
 }

@@ -101,8 +101,13 @@ impl Dialect {
         }
     }
 
+    /// Whether the two fold alike.
     pub(super) fn same_name(self, one: &str, other: &str) -> bool {
-        self.fold(one) == self.fold(other)
+        match self {
+            Self::Postgres => one == other,
+            Self::MySql if !one.is_ascii() || !other.is_ascii() => self.fold(one) == self.fold(other),
+            Self::MySql | Self::Sqlite => one.eq_ignore_ascii_case(other),
+        }
     }
 
     /// A name as the model must write it.

@@ -33,11 +33,10 @@ impl Names {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<Found> {
-        let name = self.dialect.fold(name);
         if self.names.len() > FEW {
-            return self.index.get(name.as_ref()).copied();
+            return self.index.get(self.dialect.fold(name).as_ref()).copied();
         }
-        let mut positions = self.iter().enumerate().filter(|(_, own)| self.dialect.fold(own) == name);
+        let mut positions = self.iter().enumerate().filter(|(_, own)| self.dialect.same_name(own, name));
         Some(Found { first: positions.next()?.0, second: positions.next().map(|(position, _)| position) })
     }
 

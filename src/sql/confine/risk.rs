@@ -96,7 +96,7 @@ impl Confiner<'_> {
             }
             _ if quiet::is_safe_constant(expr, self.dialect) => {}
             _ => {
-                risk = self.exprs(expr.children_mut())?;
+                expr.try_each_child(|child| self.expr(child).map(|own| risk |= own))?;
                 if let Expr::Call(call) = expr {
                     let sorts = call.over.is_some() || call.distinct || !call.order_by.is_empty();
                     risk.has_loud_key |= sorts && risk.can_fail_on_a_row();

@@ -156,6 +156,10 @@ impl Lowerer<'_> {
 
     /// A loop, since the parser nests a chain of operators as deep as it is long.
     fn operators(&mut self, mut first: Box<Ast>, op: ast::BinaryOperator, last: Box<Ast>) -> Checked<Expr> {
+        if !matches!(*first, Ast::BinaryOp { .. }) {
+            let operator = self.operator(&op)?;
+            return Ok(apply(self.expr(*first)?, operator, self.expr(*last)?, false));
+        }
         let mut rest = vec![(self.operator(&op)?, last)];
         while let Ast::BinaryOp { left, op, right } = *first {
             rest.push((self.operator(&op)?, right));

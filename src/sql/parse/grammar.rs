@@ -111,7 +111,7 @@ impl Grammar {
     /// Names and plain calls. Left to the parser, each would first be tried as a type, and `floor` would be no name.
     fn word_operand(&self, parser: &mut Parser) -> Result<Option<Expr>, ParserError> {
         let [this, next] = parser.peek_tokens_ref();
-        let is_call = next.token == Token::LParen;
+        let is_call = matches!(next.token, Token::LParen);
         let is_typed_string = matches!(next.token, Token::SingleQuotedString(_))
             || matches!(keyword(&next.token), Keyword::WITH | Keyword::WITHOUT | Keyword::PRECISION);
         match keyword(&this.token) {

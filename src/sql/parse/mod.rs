@@ -56,7 +56,7 @@ fn refuse_writes(tokens: &[Lexeme]) -> Checked<()> {
     for pair in tokens.windows(2) {
         let [Lexeme { token: this, .. }, Lexeme { token: next, .. }] = pair else { continue };
         let what = match (keyword(this), keyword(next)) {
-            _ if *this == Token::SemiColon => "More than one statement",
+            _ if matches!(this, Token::SemiColon) => "More than one statement",
             (Keyword::INSERT, Keyword::INTO) => "INSERT",
             (Keyword::DELETE, Keyword::FROM) => "DELETE",
             (previous, Keyword::INTO) if previous != Keyword::AS && *this != Token::Period => "INTO",

@@ -67,9 +67,10 @@ impl Printer {
 
     fn quoted(&mut self, text: &str, quote: char) {
         self.out.push(quote);
-        for part in text.split_inclusive(quote) {
-            self.out.push_str(part);
-            self.out.extend(part.ends_with(quote).then_some(quote));
+        if text.bytes().any(|byte| char::from(byte) == quote) {
+            self.out.push_str(&text.replace(quote, &String::from_iter([quote; 2])));
+        } else {
+            self.out.push_str(text);
         }
         self.out.push(quote);
     }

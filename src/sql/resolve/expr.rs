@@ -21,7 +21,7 @@ impl<'d> Resolver<'d> {
                 self.value(right, scope)?;
                 is_to_postfix(expr);
             }
-            _ => expr.children_mut().into_iter().try_for_each(|child| self.expr(child, scope))?,
+            _ => expr.try_each_child(|child| self.expr(child, scope))?,
         }
         Ok(())
     }

@@ -76,7 +76,11 @@ pub(super) fn query<'d>(mut query: Query, database: &'d Database, caller: &'d Ca
 
 /// The alias that we print for a source.
 pub(super) fn alias_of(source: SourceId) -> String {
-    format!("t{}", source.wrapping_add(1))
+    // Each column of a query gets one, and formatting is slow.
+    match ["t1", "t2", "t3", "t4"].get(source) {
+        Some(&alias) => alias.to_owned(),
+        None => format!("t{}", source.wrapping_add(1)),
+    }
 }
 
 impl<'d> Bound<'d> {

@@ -79,6 +79,20 @@ impl Expr {
         children
     }
 
+    /// Visits the operands, up to the first that fails.
+    pub(in crate::sql) fn try_each_child<E>(
+        &mut self,
+        mut visit: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut outcome = Ok(());
+        self.each_child_mut(&mut |child| {
+            if outcome.is_ok() {
+                outcome = visit(child);
+            }
+        });
+        outcome
+    }
+
     /// Visits this node and all below it, subqueries included.
     pub(in crate::sql) fn walk<'t>(&'t self, visit: &mut dyn FnMut(Node<'t>)) {
         visit(Node::Expr(self));
