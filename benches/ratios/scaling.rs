@@ -127,7 +127,7 @@ pub fn rows(table: &mut Table) {
         let (large, small) = (make(10 * bytes), make(bytes));
         let side = |input| over(slice::from_ref(input), |input: &String| run(&guard, input));
         let beside = format!("{} of it", size(bytes as f64));
-        let times = compare(name, 1, 4, side(&large), side(&small));
+        let times = compare(name, 1, 3, side(&large), side(&small));
         table.ratio(&format!("10× {name}: time"), &beside, times, time, Target::AtMost(12.0));
         let peaks = [(); 3].map(|()| (memory(name, 10 * bytes), memory(name, bytes)));
         table.ratio(&format!("10× {name}: memory"), &beside, Pair::of(&peaks), size, Target::AtMost(12.0));
@@ -137,7 +137,7 @@ pub fn rows(table: &mut Table) {
 fn memory(shape: &str, bytes: usize) -> f64 {
     let mut child = Command::new(env::current_exe().unwrap());
     // Resident memory then grows a page at a time and never falls. The kernel's own record of a peak is coarser.
-    child.envs([("MIMALLOC_PURGE_DELAY", "-1"), ("MIMALLOC_ALLOW_THP", "0")]);
+    child.envs([("MIMALLOC_PURGE_DELAY", "600000"), ("MIMALLOC_ALLOW_THP", "0")]);
     let output = child.args([MEMORY_FLAG, shape, &bytes.to_string()]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
@@ -147,9 +147,12 @@ fn memory(shape: &str, bytes: usize) -> f64 {
 pub fn print_memory(shape: &str, bytes: usize) {
     let Shape { make, run, .. } = SHAPES.into_iter().find(|known| known.name == shape).unwrap();
     let (guard, input) = (inputs::ledger(), make(bytes));
+    mimalloc::collect(true);
     let measure = || {
         // Whatever is built on first use is no cost of the input's.
         run(&guard, &make(200));
+        // Nor may the check reuse what making its input freed.
+        mimalloc::collect(true);
         let before = resident_data();
         run(&guard, &input);
         resident_data() - before

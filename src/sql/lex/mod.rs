@@ -85,18 +85,21 @@ impl<'q> Lexer<'q> {
         if let Some(token) = self.quoted()? {
             return Ok(token);
         }
-        let after_name = self.tokens.last().is_some_and(|last| {
-            matches!(&last.token, Token::Word(word) if word.keyword == Keyword::NoKeyword)
-                && range(last).end == self.start
-        });
-        let in_subscript = matches!(self.open.last(), Some((Bracket::Subscript, _)));
-        let after_key = self.tokens.last().is_some_and(|last| matches!(last.token, Token::SingleQuotedString(_)));
+        let previous = self.tokens.last();
+        let after_name = || {
+            previous.is_some_and(|last| {
+                matches!(&last.token, Token::Word(word) if word.keyword == Keyword::NoKeyword)
+                    && range(last).end == self.start
+            })
+        };
+        let in_subscript = || matches!(self.open.last(), Some((Bracket::Subscript, _)));
+        let after_key = || previous.is_some_and(|last| matches!(last.token, Token::SingleQuotedString(_)));
         let (length, token) = match self.rest.as_bytes() {
             [b'0'..=b'9', ..] => return self.number(),
-            [b'.', b'0'..=b'9', ..] if !after_name => return self.number(),
+            [b'.', b'0'..=b'9', ..] if !after_name() => return self.number(),
             [first, ..] if starts_name(*first) => return Ok(words::bare_word(self.take_while(continues_name))),
             [b':', b':', ..] if self.dialect == Dialect::Postgres => (2, Token::DoubleColon),
-            [b':', ..] if in_subscript || after_key => (1, Token::Colon),
+            [b':', ..] if in_subscript() || after_key() => (1, Token::Colon),
             [b':', next, ..] if starts_name(*next) => {
                 self.take(1);
                 return Ok(Token::Placeholder(self.take_while(continues_name).to_owned()));
@@ -241,7 +244,7 @@ impl<'q> Lexer<'q> {
             (_, Keyword::END) => drop(self.open.pop_if(|(bracket, _)| *bracket == Bracket::Case)),
             (Token::RParen | Token::RBracket, _) => {
                 while self.open.pop_if(|(bracket, _)| *bracket == Bracket::Case).is_some() {}
-                let is_round = *token == Token::RParen;
+                let is_round = matches!(token, Token::RParen);
                 if self.open.pop().is_none_or(|(bracket, _)| (bracket == Bracket::Round) != is_round) {
                     return Err(self.error("this bracket closes nothing"));
                 }
@@ -285,12 +288,12 @@ fn continues_name(byte: u8) -> bool {
 
 /// An operator is a run of symbols that stops at a comment, and ends in a sign only if it holds a rare symbol.
 fn postgres_operator_length(text: &[u8]) -> usize {
-    const RARE: &[u8] = b"~!@#%^&|`?";
+    let is_rare = |byte: &u8| matches!(byte, b'~' | b'!' | b'@' | b'#' | b'%' | b'^' | b'&' | b'|' | b'`' | b'?');
     let starts_comment = |at: usize| matches!(text.get(at..at + 2), Some(b"--" | b"/*"));
     let symbols = text.iter().take(64).enumerate();
-    let is_symbol = |byte: &u8| b"+-*/<>=".contains(byte) || RARE.contains(byte);
+    let is_symbol = |byte: &u8| matches!(byte, b'+' | b'-' | b'*' | b'/' | b'<' | b'>' | b'=') || is_rare(byte);
     let mut run = text.iter().take(symbols.take_while(|&(at, byte)| is_symbol(byte) && !starts_comment(at)).count());
-    if run.clone().any(|byte| RARE.contains(byte)) {
+    if run.clone().any(is_rare) {
         return run.len();
     }
     let at_least = run.len().min(1);

@@ -15,7 +15,8 @@ pub(super) fn bare_word(text: &str) -> Token {
         LazyLock::new(|| ALL_KEYWORDS.iter().copied().zip(ALL_KEYWORDS_INDEX.iter().copied()).collect());
     let mut value = text.to_ascii_uppercase();
     let keyword = KEYWORDS.get(value.as_str()).copied().unwrap_or(Keyword::NoKeyword);
-    text.clone_into(&mut value);
+    value.clear();
+    value.push_str(text);
     Token::Word(Word { value, quote_style: None, keyword })
 }
 

@@ -184,6 +184,8 @@ impl Lowerer<'_> {
         let text: Cow<str> = match operator {
             ast::BinaryOperator::Eq => "=".into(),
             ast::BinaryOperator::And => "AND".into(),
+            ast::BinaryOperator::Gt => ">".into(),
+            ast::BinaryOperator::Lt => "<".into(),
             rarer => rarer.to_string().into(),
         };
         self.dialect.operator(&text).ok_or_else(|| refusal::impure("operator", &text, []))
