@@ -1,7 +1,7 @@
 //! Ten times the input, in ordinary shapes and in those that would show a scan that starts over.
 
 use std::process::Command;
-use std::{env, fs, slice, thread};
+use std::{env, slice, thread};
 
 use fastrand::Rng;
 use guardpost::{Guard, ReplyOptions};
@@ -9,7 +9,7 @@ use guardpost::{Guard, ReplyOptions};
 use crate::compare::{compare, over};
 use crate::in_process::{allowed_arguments, pieces, streamed};
 use crate::table::{Pair, Table, Target, size, time};
-use crate::{EFFORT_DIVISOR, inputs};
+use crate::{EFFORT_DIVISOR, inputs, sidecar};
 
 /// Makes this program measure one shape's memory, in a process that has done nothing else.
 pub const MEMORY_FLAG: &str = "--memory-of";
@@ -147,6 +147,7 @@ fn memory(shape: &str, bytes: usize) -> f64 {
 pub fn print_memory(shape: &str, bytes: usize) {
     let Shape { make, run, .. } = SHAPES.into_iter().find(|known| known.name == shape).unwrap();
     let (guard, input) = (inputs::ledger(), make(bytes));
+    let resident_data = || sidecar::memory_in("/proc/self/smaps_rollup", "Anonymous:");
     mimalloc::collect(true);
     let measure = || {
         // Whatever is built on first use is no cost of the input's.
@@ -162,11 +163,4 @@ pub fn print_memory(shape: &str, bytes: usize) {
     let thread = thread::Builder::new().stack_size(128 << 20);
     let growth = thread::scope(|scope| thread.spawn_scoped(scope, measure).unwrap().join().unwrap());
     println!("{}", input.len() + growth);
-}
-
-/// In bytes, without mapped code.
-fn resident_data() -> usize {
-    let totals = fs::read_to_string("/proc/self/smaps_rollup").unwrap();
-    let line = totals.lines().find_map(|line| line.strip_prefix("Anonymous:")).unwrap();
-    1024 * line.trim().trim_end_matches(" kB").parse::<usize>().unwrap()
 }

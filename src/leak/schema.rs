@@ -56,11 +56,14 @@ fn opens_in_capitals(text: &str) -> bool {
     words(text).next().is_some_and(|word| !word.contains(char::is_lowercase))
 }
 
+/// Whether the keyword is likelier SQL than English.
+fn is_likely_sql(site: &Site) -> bool {
+    opens_in_capitals(site.text()) || site.in_code()
+}
+
 /// Whether a statement that starts here could go on over further lines.
 fn may_have_lines(site: &Site) -> bool {
-    opens_in_capitals(site.text())
-        || site.in_code()
-        || site.text().starts_with(char::is_lowercase) && site.starts_line()
+    is_likely_sql(site) || site.text().starts_with(char::is_lowercase) && site.starts_line()
 }
 
 fn statement(site: &Site) -> Option<Reading> {
@@ -96,7 +99,7 @@ fn statement(site: &Site) -> Option<Reading> {
 /// A statement ends with its semicolon, its code span, its sentence, or its last line of SQL.
 fn statement_end(site: &Site) -> usize {
     let source = site.source;
-    let (is_likely, may_have_lines) = (opens_in_capitals(site.text()) || site.in_code(), may_have_lines(site));
+    let (is_likely, may_have_lines) = (is_likely_sql(site), may_have_lines(site));
     let line = source.slice(site.start..site.sentence.end());
     let (mut start, mut text) =
         (site.start, if is_likely { line } else { source.slice(site.start..site.end + site.after().len()) });

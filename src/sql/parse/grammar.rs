@@ -50,7 +50,7 @@ impl Grammar {
         let text = match &parser.peek_token_ref().token {
             Token::Word(word) => return self.word_binding(word.keyword, keyword(&parser.peek_nth_token_ref(1).token)),
             Token::DoubleColon => return Some(Binding::Postfix),
-            Token::Eq | Token::Neq => return Some(Binding::Equality),
+            Token::Eq | Token::Neq => "=",
             Token::Lt | Token::LtEq | Token::Gt | Token::GtEq => "<",
             Token::Plus | Token::Minus => "+",
             Token::Mul => "*",

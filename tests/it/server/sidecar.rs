@@ -129,8 +129,9 @@ impl Sidecar {
         self.log_stalled.store(stalled, Ordering::Relaxed);
     }
 
+    /// In bytes: `VmRSS` for now, `VmHWM` for the peak.
     pub fn memory(&self, field: &str) -> usize {
-        memory(self.process.id(), field)
+        memory_in(&format!("/proc/{}/status", self.process.id()), field)
     }
 
     pub fn terminate(&self) {
@@ -155,9 +156,9 @@ impl Drop for Sidecar {
     }
 }
 
-/// A line of Linux's `/proc/PID/status` in bytes: `VmRSS` for now, `VmHWM` for the peak.
-pub fn memory(process: u32, field: &str) -> usize {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+/// A line of one of Linux's memory reports under `/proc`, in bytes.
+pub fn memory_in(report: &str, field: &str) -> usize {
+    let status = fs::read_to_string(report).unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap() * 1024
 }
