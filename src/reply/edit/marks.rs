@@ -6,6 +6,8 @@ use crate::leak::Pattern;
 
 /// Deeper marks are plain text, which keeps an edit linear.
 const DEEPEST: usize = 12;
+/// Of the marks that an earlier sentence may have opened. Each costs a search of that text.
+const MOST_CLOSERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -80,7 +82,9 @@ impl Marks {
             && !(may_open && !next.is_whitespace() && previous.is_whitespace())
             && !(mark.starts_with('`') && next.is_alphanumeric())
         {
-            self.closers.push(found);
+            if self.closers.len() < MOST_CLOSERS {
+                self.closers.push(found);
+            }
         } else if may_open && self.openers.len() < DEEPEST && (!in_leak || !mark.starts_with(['*', '_', '~', '|'])) {
             self.openers.push(found);
         }

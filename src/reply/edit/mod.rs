@@ -58,13 +58,8 @@ pub(super) fn apply(text: &str, leaks: &[Leak], earlier: &str) -> Edited {
     let (marker, _) = text.split_at_checked(MARKER.prefix(text.get(..first).unwrap_or_default())).unwrap_or_default();
     let mut draft = Draft::new(text, leaks, marker.len());
     let marks = Marks::of(text, |at| !draft.fate(at).stays(), |at| at < marker.len() || draft.fate(at) == Fate::Block);
-    let closers: Vec<_> = marks
-        .closers
-        .iter()
-        .take(4)
-        .filter(|closer| marks::is_open(earlier, draft.part((*closer).clone())))
-        .cloned()
-        .collect();
+    let closers: Vec<_> =
+        marks.closers.iter().filter(|closer| marks::is_open(earlier, draft.part((*closer).clone()))).cloned().collect();
     let attributes = draft.leaky_attributes(&marks);
     draft.restore(&attributes, Fate::Gone);
     draft.widen(&marks);
@@ -145,11 +140,10 @@ impl<'t> Draft<'t> {
 
     /// The text of `range` that stays, with a space for each byte that goes.
     fn rest(&self, range: Range<usize>) -> String {
-        let start = range.start;
-        self.part(range)
-            .char_indices()
-            .map(|(at, c)| if self.fate(start + at) == Fate::Text { c } else { ' ' })
-            .collect()
+        let (start, part) = (range.start, self.part(range));
+        let mut rest = String::with_capacity(part.len());
+        rest.extend(part.char_indices().map(|(at, c)| if self.fate(start + at) == Fate::Text { c } else { ' ' }));
+        rest
     }
 
     fn has_substance(&self, range: Range<usize>) -> bool {
