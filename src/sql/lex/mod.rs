@@ -53,12 +53,14 @@ pub(super) fn unlimited_tokens(query: &str, dialect: Dialect, max_nesting: usize
         if lexer.open.len() > max_nesting {
             return Err(limits::too_deep());
         }
+        words::respell_last(&mut lexer.tokens, &token, dialect);
         let at = |offset: usize| Location::new(1, offset as u64 + 1);
         lexer.tokens.push(Lexeme::new(token, Span::new(at(lexer.start), at(lexer.offset()))));
     }
+    words::respell_last(&mut lexer.tokens, &Token::EOF, dialect);
     match lexer.open.iter().rfind(|(bracket, _)| *bracket != Bracket::Case) {
         Some(&(_, at)) => Err(refusal::syntax_at(query, at, "this bracket is never closed")),
-        None => Ok(words::respell(lexer.tokens, dialect)),
+        None => Ok(lexer.tokens),
     }
 }
 

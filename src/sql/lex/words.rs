@@ -28,62 +28,43 @@ pub(in crate::sql) fn is_word(token: &Token, text: &str) -> bool {
     matches!(token, Token::Word(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case(text))
 }
 
-pub(super) fn respell(tokens: Vec<Lexeme>, dialect: Dialect) -> Vec<Lexeme> {
-    if !tokens.iter().any(|lexeme| asks_for_respelling(&lexeme.token, dialect)) {
-        return tokens;
+/// Respells the last of `tokens`, now that the one after it is known.
+pub(super) fn respell_last(tokens: &mut Vec<Lexeme>, next: &Token, dialect: Dialect) {
+    let [earlier @ .., last @ Lexeme { token: Token::Word(_), .. }] = tokens.as_slice() else { return };
+    let is = |text| is_word(&last.token, text);
+    // The parser knows no character set in a cast, and this one is the connection's own.
+    if dialect == MySql
+        && is("utf8mb4")
+        && matches!(earlier, [.., a, b] if is_word(&a.token, "CHARACTER") && is_word(&b.token, "SET"))
+    {
+        return tokens.truncate(tokens.len() - 3);
     }
-    let mut respelled: Vec<Lexeme> = Vec::with_capacity(tokens.len());
-    let mut tokens = tokens.into_iter().peekable();
-    while let Some(mut lexeme) = tokens.next() {
-        // The parser knows no character set in a cast, and this one is the connection's own.
-        if dialect == MySql
-            && is_word(&lexeme.token, "utf8mb4")
-            && matches!(respelled.as_slice(), [.., a, b] if is_word(&a.token, "CHARACTER") && is_word(&b.token, "SET"))
-        {
-            respelled.truncate(respelled.len() - 2);
-            continue;
+    let previous = earlier.last().map_or(&Token::EOF, |previous| &previous.token);
+    let negated = keyword(previous) == Keyword::NOT;
+    let is_name = matches!(previous, Token::Period) || keyword(previous) == Keyword::AS;
+    let is_call = matches!(next, Token::LParen);
+    // `MOD` and `GLOB` are functions too.
+    let is_infix = || !is_call || ends_operand(previous);
+    let is_quantified = matches!(keyword(next), Keyword::ANY | Keyword::ALL | Keyword::SOME);
+    let operator = |text: &str| Token::CustomBinaryOperator(text.to_owned());
+    let span = last.span;
+    let (token, takes_not) = match dialect {
+        _ if is_name => return,
+        MySql if is("DIV") => (operator("DIV"), false),
+        MySql if is("MOD") && is_infix() => (operator("%"), false),
+        Sqlite if is("GLOB") && is_infix() => (operator(if negated { "NOT GLOB" } else { "GLOB" }), negated),
+        Postgres if is_quantified && is("LIKE") && negated => (Token::ExclamationMarkDoubleTilde, true),
+        Postgres if is_quantified && is("LIKE") => (Token::DoubleTilde, false),
+        Postgres if is_quantified && is("ILIKE") && negated => (Token::ExclamationMarkDoubleTildeAsterisk, true),
+        Postgres if is_quantified && is("ILIKE") => (Token::DoubleTildeAsterisk, false),
+        Postgres | Sqlite if is("ISNULL") && !is_call => {
+            tokens.pop();
+            return tokens.extend(["IS", "NULL"].map(|word| Lexeme::new(Token::make_keyword(word), span)));
         }
-        let previous = respelled.last().map_or(&Token::EOF, |last| &last.token);
-        let next = tokens.peek().map_or(&Token::EOF, |next| &next.token);
-        let negated = keyword(previous) == Keyword::NOT;
-        let is_name = *previous == Token::Period || keyword(previous) == Keyword::AS;
-        // `MOD` and `GLOB` are functions too.
-        let is_infix = *next != Token::LParen || ends_operand(previous);
-        let is_quantified = matches!(keyword(next), Keyword::ANY | Keyword::ALL | Keyword::SOME);
-        let is = |text| is_word(&lexeme.token, text);
-        let operator = |text: &str| Token::CustomBinaryOperator(text.to_owned());
-        let (token, takes_not) = match dialect {
-            _ if is_name => (lexeme.token, false),
-            MySql if is("DIV") => (operator("DIV"), false),
-            MySql if is("MOD") && is_infix => (operator("%"), false),
-            Sqlite if is("GLOB") && is_infix => (operator(if negated { "NOT GLOB" } else { "GLOB" }), negated),
-            Postgres if is_quantified && is("LIKE") && negated => (Token::ExclamationMarkDoubleTilde, true),
-            Postgres if is_quantified && is("LIKE") => (Token::DoubleTilde, false),
-            Postgres if is_quantified && is("ILIKE") && negated => (Token::ExclamationMarkDoubleTildeAsterisk, true),
-            Postgres if is_quantified && is("ILIKE") => (Token::DoubleTildeAsterisk, false),
-            Postgres | Sqlite if is("ISNULL") && *next != Token::LParen => {
-                respelled.push(Lexeme::new(Token::make_keyword("IS"), lexeme.span));
-                (Token::make_keyword("NULL"), false)
-            }
-            _ => (lexeme.token, false),
-        };
-        if takes_not {
-            respelled.pop();
-        }
-        lexeme.token = token;
-        respelled.push(lexeme);
-    }
-    respelled
-}
-
-/// Each rule of [`respell`] needs one of these words. Few queries hold one, and the rest are spared a copy.
-fn asks_for_respelling(token: &Token, dialect: Dialect) -> bool {
-    let words: &[&str] = match dialect {
-        MySql => &["utf8mb4", "DIV", "MOD"],
-        Postgres => &["ANY", "ALL", "SOME", "ISNULL"],
-        Sqlite => &["GLOB", "ISNULL"],
+        _ => return,
     };
-    words.iter().any(|word| is_word(token, word))
+    tokens.truncate(tokens.len() - 1 - usize::from(takes_not));
+    tokens.push(Lexeme::new(token, span));
 }
 
 fn ends_operand(token: &Token) -> bool {
