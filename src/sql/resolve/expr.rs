@@ -182,7 +182,7 @@ impl<'d> Resolver<'d> {
     fn qualified(&self, column: &Column, scope: &Scope) -> Checked<Meaning> {
         let mut named = Vec::new();
         for level in scope.outwards() {
-            let mut meaning = Vec::new();
+            let mut meaning = Meaning::new();
             for source in self.sources_named(level, &column.qualifier) {
                 meaning.extend(self.position_in(source, &column.name)?.map(|position| (source, position)));
                 named.push(source);

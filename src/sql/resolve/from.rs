@@ -101,7 +101,7 @@ impl<'d> Resolver<'d> {
             let (left, right) = (on(&join.left)?, on(&join.right)?);
             equalities.push(Expr::test(self.reference(&left)?, "=", self.reference(&right)?));
             join.merged.push(match join.kind.pads() {
-                (true, true) => [left, right].concat(),
+                (true, true) => left.into_iter().chain(right).collect(),
                 (true, false) => right,
                 (false, _) => left,
             });

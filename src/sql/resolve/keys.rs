@@ -65,7 +65,7 @@ impl Resolver<'_> {
 
     pub(super) fn grouped_columns(&self, group_by: &[Expr], having: &[Expr]) -> Option<Grouped> {
         (self.dialect == Dialect::MySql && !having.is_empty()).then(|| {
-            let columns: Vec<_> = group_by.iter().filter_map(Expr::as_column).collect();
+            let columns: namespace::Meaning = group_by.iter().filter_map(Expr::as_column).collect();
             let names = columns.iter().map(|&(source, position)| self.column_name(source, position).to_owned());
             Grouped { names: Names::new(self.dialect, names.collect()), columns }
         })

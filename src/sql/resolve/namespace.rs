@@ -1,5 +1,7 @@
 //! What a name can mean at one place in a query.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::*;
 
 /// The columns of a `FROM`, or of a part of one.
@@ -19,7 +21,7 @@ pub(super) struct Joined {
 }
 
 /// A column, or after `FULL JOIN ... USING` the first of several that is not NULL.
-pub(super) type Meaning = Vec<(SourceId, usize)>;
+pub(super) type Meaning = SmallVec<[(SourceId, usize); 1]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'s> {
@@ -116,7 +118,9 @@ impl Resolver<'_> {
     /// What an unqualified name means among these tables.
     pub(super) fn lookup(&self, tables: &Namespace, name: &str) -> Checked<Option<Meaning>> {
         match tables {
-            Namespace::Source(source) => Ok(self.position_in(*source, name)?.map(|position| vec![(*source, position)])),
+            Namespace::Source(source) => {
+                Ok(self.position_in(*source, name)?.map(|position| smallvec![(*source, position)]))
+            }
             Namespace::Join(join) => match join.merged_names.position(name) {
                 Some(position) => Ok(join.merged.get(position).cloned()),
                 None => match (self.lookup(&join.left, name)?, self.lookup(&join.right, name)?) {
@@ -158,7 +162,10 @@ impl Resolver<'_> {
             Namespace::Join(join) => join,
             Namespace::Source(id) => {
                 let names = self.sources.get(*id).into_iter().flat_map(|source| source.columns.iter());
-                return names.enumerate().map(|(position, name)| (name.to_owned(), vec![(*id, position)])).collect();
+                return names
+                    .enumerate()
+                    .map(|(position, name)| (name.to_owned(), smallvec![(*id, position)]))
+                    .collect();
             }
         };
         let (mut first, mut second) = (self.all_columns(&join.left), self.all_columns(&join.right));
