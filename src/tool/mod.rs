@@ -137,6 +137,11 @@ fn print(arguments: &Value) -> String {
     serde_json::to_string(arguments).unwrap_or_default()
 }
 
+fn differ_at_most_in_case(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|key| key.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase));
+    a.eq(b)
+}
+
 impl Tool {
     pub(crate) fn permits(&self, caller: &Caller) -> bool {
         self.requires.iter().all(|permission| caller.holds(permission))
@@ -176,11 +181,10 @@ impl Tool {
 
     /// Go and .NET match keys in any case, so a schema that admits `Company` would let it stand in for `company`.
     fn refuse_lookalikes(&self, arguments: &Map<String, Value>) -> Result<(), Refusal> {
-        let fold = |key: &str| key.to_uppercase().to_lowercase();
         let guarded = self.bind.iter().map(|(argument, _)| argument).chain(self.sql.iter().map(|sql| &sql.argument));
         for argument in guarded {
             let mut unnamed = arguments.keys().filter(|key| *key != argument && !self.arguments.is_named(key));
-            if let Some(key) = unnamed.find(|key| fold(key) == fold(argument)) {
+            if let Some(key) = unnamed.find(|key| differ_at_most_in_case(key, argument)) {
                 return Err(match self.bound_field(argument) {
                     Some(_) => bind::overridden(key),
                     None => Refusal::invalid(format!("There is no argument `{key}`. Did you mean `{argument}`?")),
