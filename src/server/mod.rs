@@ -73,8 +73,7 @@ pub(crate) fn serve(options: Options) -> ExitCode {
 
 fn run(options: &Options) -> Result<(), Fatal> {
     let (guard, file) = PolicyFile::load(options.policy.as_deref()).map_err(Fatal::Policy)?;
-    // Compiling a policy frees much memory, which an idle allocator would keep.
-    mimalloc::collect(true);
+    reload::give_back_freed_memory();
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(options.threads()).enable_all().build()?;
     let entered = runtime.enter();
     let signals = Signals::catch()?;

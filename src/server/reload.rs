@@ -45,6 +45,7 @@ impl PolicyFile {
                 if unsettled.take().is_some_and(|earlier| earlier == reading) {
                     self.handled = reading;
                     self.apply(&sidecar);
+                    give_back_freed_memory();
                 } else if reading != self.handled {
                     unsettled = Some(reading);
                 }
@@ -74,4 +75,9 @@ impl PolicyFile {
         let text = self.handled.as_ref().map_err(|cause| format!("error: {cause}"))?;
         Guard::new(text).map_err(|error| error.report(&self.path.to_string_lossy()))
     }
+}
+
+/// Compiling a policy frees much memory, which an idle allocator would keep.
+pub(super) fn give_back_freed_memory() {
+    mimalloc::collect(true);
 }
