@@ -1,7 +1,7 @@
 //! Measures guardpost beside its floors and peers, and prints each ratio against its target.
 //!
 //! `cargo bench --bench ratios` runs every row, and `cargo bench --bench ratios -- sql reply` only those named.
-//! `docs/performance.md` gives the method.
+//! The start of a shape's name picks that shape from the row `scaling`. `docs/performance.md` gives the method.
 
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
 
@@ -55,8 +55,9 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let names = ROWS.map(|(name, _)| name);
-    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
-        eprintln!("There is no row `{unknown}`. The rows are: {}.", names.join(", "));
+    let shapes: Vec<_> = chosen.iter().filter(|name| !names.contains(&name.as_str())).collect();
+    if let Some(unknown) = shapes.iter().find(|shape| !scaling::is_shape(shape)) {
+        eprintln!("There is no row or shape `{unknown}`. The rows are: {}.", names.join(", "));
         return ExitCode::FAILURE;
     }
     let mut table = Table::default();
@@ -65,6 +66,9 @@ fn main() -> ExitCode {
             eprintln!("Measuring {name}");
             measure(&mut table);
         }
+    }
+    for shape in shapes {
+        scaling::rows_starting_with(shape, &mut table);
     }
     print!("\n{table}");
     ExitCode::SUCCESS

@@ -122,8 +122,16 @@ fn recited(guard: &Guard, secret: &str) {
 }
 
 pub fn rows(table: &mut Table) {
+    rows_starting_with("", table);
+}
+
+pub fn is_shape(prefix: &str) -> bool {
+    SHAPES.iter().any(|shape| shape.name.starts_with(prefix))
+}
+
+pub fn rows_starting_with(prefix: &str, table: &mut Table) {
     let guard = inputs::ledger();
-    for Shape { name, bytes, make, run } in SHAPES {
+    for Shape { name, bytes, make, run } in SHAPES.into_iter().filter(|shape| shape.name.starts_with(prefix)) {
         let (large, small) = (make(10 * bytes), make(bytes));
         let side = |input| over(slice::from_ref(input), |input: &String| run(&guard, input));
         let beside = format!("{} of it", size(bytes as f64));
