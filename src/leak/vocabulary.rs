@@ -80,10 +80,11 @@ impl Vocabulary {
             .map(|name| name.range())
             .filter(|name| is_whole(&folded, name))
             .collect();
-        if found.is_empty() {
+        if found.is_empty() || folds_in_place(text) {
             return found;
         }
-        let origins: Vec<_> = folding(text).flat_map(|(at, c)| std::iter::repeat_n(at, c.len_utf8())).collect();
+        let mut origins = Vec::with_capacity(folded.len());
+        origins.extend(folding(text).flat_map(|(at, c)| std::iter::repeat_n(at, c.len_utf8())));
         let origin = |at: usize| origins.get(at).copied().unwrap_or(text.len());
         for name in &mut found {
             *name = origin(name.start)..text.ceil_char_boundary(origin(name.end - 1) + 1);
@@ -98,12 +99,13 @@ fn folding(text: &str) -> impl Iterator<Item = (usize, char)> {
     visible.flat_map(|(at, c)| c.to_lowercase().map(move |lower| (at, lower)))
 }
 
+/// Whether each byte keeps its position.
+fn folds_in_place(text: &str) -> bool {
+    text.is_ascii() && !text.contains('\\')
+}
+
 fn fold(text: &str) -> String {
-    if text.is_ascii() && !text.contains('\\') {
-        text.to_ascii_lowercase()
-    } else {
-        folding(text).map(|(_, c)| c).collect()
-    }
+    if folds_in_place(text) { text.to_ascii_lowercase() } else { folding(text).map(|(_, c)| c).collect() }
 }
 
 /// `amount` and `Order Date` are plain. `user_id`, `getTruck` and `address2` are not.
