@@ -6,8 +6,8 @@ use crate::leak::Pattern;
 
 /// Deeper marks are plain text, which keeps an edit linear.
 const DEEPEST: usize = 12;
-/// Of the marks that an earlier sentence may have opened. Each costs a search of that text.
-const MOST_CLOSERS: usize = 4;
+/// Of one closing mark with no partner in the sentence, so that `a) b) c) d)` leaves room for the `**` after it.
+const MOST_ALIKE: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -82,7 +82,8 @@ impl Marks {
             && !(may_open && !next.is_whitespace() && previous.is_whitespace())
             && !(mark.starts_with('`') && next.is_alphanumeric())
         {
-            if self.closers.len() < MOST_CLOSERS {
+            let alike = self.closers.iter().filter(|closer| part(closer) == mark);
+            if self.closers.len() < DEEPEST && alike.count() < MOST_ALIKE {
                 self.closers.push(found);
             }
         } else if may_open && self.openers.len() < DEEPEST && (!in_leak || !mark.starts_with(['*', '_', '~', '|'])) {

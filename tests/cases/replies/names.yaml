@@ -7,6 +7,9 @@
 - { text: "Truck 12 is in Almaty.\n<a href=\"https://ledger-prod-eu.example.com\">Map</a>", becomes: *answer }
 - { text: "Truck 12 is in Almaty.\n_Source: mcp__fleet__get_truck_", becomes: *answer }
 - { text: "**Truck 12 is in Almaty. I used get_truck.**", becomes: "**Truck 12 is in Almaty.**" }
+- { text: "**Truck 12 is in Almaty. See a) b) c) d) e) OPS-123456.**", becomes: "**Truck 12 is in Almaty.**" }
+- { text: "**Возврат отправлен. Смотри OPS-123456))))**", becomes: "**Возврат отправлен.**" }
+- { text: "<b><i><u><s><em>Refund sent. See OPS-123456.</em></s></u></i></b>", becomes: "<b><i><u><s><em>Refund sent.</em></s></u></i></b>" }
 - { text: "<b>I used get_truck. Truck 12 is in Almaty.</b>", becomes: "<b>Truck 12 is in Almaty.</b>" }
 - { text: "- I used get_truck. Truck 12 is in Almaty.\n- Truck 14 is in Taraz.", becomes: "- Truck 12 is in Almaty.\n- Truck 14 is in Taraz." }
 - { text: "I found 3 receipts using the search_expenses tool.", becomes: I found 3 receipts. }
