@@ -2,6 +2,7 @@
 //!
 //! Most users run the `guardpost` sidecar and call it over gRPC. A Rust host can call [`Guard`] in process.
 
+mod caseless;
 mod cases;
 mod channel;
 mod cli;

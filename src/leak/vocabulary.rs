@@ -8,6 +8,7 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, BuildError};
 
 use super::sentence::is_unspaced;
+use crate::caseless::{IRREGULAR, caseless};
 
 #[derive(Default)]
 pub(crate) struct Vocabulary {
@@ -96,7 +97,7 @@ impl Vocabulary {
 /// Each character in lower case with its position, without backslashes and invisible characters.
 fn folding(text: &str) -> impl Iterator<Item = (usize, char)> {
     let visible = text.char_indices().filter(|(_, c)| !matches!(c, '\\' | '\u{AD}' | '\u{200B}' | '\u{2060}'));
-    visible.flat_map(|(at, c)| c.to_lowercase().map(move |lower| (at, lower)))
+    visible.flat_map(|(at, c)| caseless(c).map(move |lower| (at, lower)))
 }
 
 /// Whether each byte keeps its position.
@@ -120,7 +121,8 @@ fn is_plain_word(name: &str) -> bool {
 fn is_whole(text: &str, name: &Range<usize>) -> bool {
     fn joins(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
         let is_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
-        let same_script = |c: char| is_letter(c) && edge.is_some_and(|edge| edge.is_ascii() == c.is_ascii());
+        let is_latin = |c: char| matches!(c, '\0'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}');
+        let same_script = |c: char| is_letter(c) && edge.is_some_and(|edge| is_latin(edge) == is_latin(c));
         edge.is_some_and(is_letter)
             && beyond.next().is_some_and(|c| same_script(c) || c == '_' && beyond.next().is_some_and(is_letter))
     }
@@ -136,9 +138,12 @@ fn triggers_of(name: &str) -> Vec<String> {
     }
     let word = name.split(|c: char| c.is_ascii_punctuation()).max_by_key(|word| word.len()).unwrap_or_default();
     let word = if word.is_empty() { name.get(..1).unwrap_or(name) } else { word };
-    word.chars().take(if word.is_ascii() { 8 } else { 3 }).fold(vec![String::new()], |starts, c| {
+    let mut triggers = word.chars().take(if word.is_ascii() { 8 } else { 3 }).fold(vec![String::new()], |starts, c| {
         let mut cases = vec![c.to_string()];
         cases.extend((!c.is_ascii()).then(|| c.to_uppercase().to_string()));
         starts.iter().flat_map(|start| cases.iter().map(move |case| format!("{start}{case}"))).collect()
-    })
+    });
+    let irregular = IRREGULAR.iter().filter(|(_, spelling)| word.contains(spelling));
+    triggers.extend(irregular.map(|(letter, _)| letter.to_string()));
+    triggers
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
+use crate::caseless::caseless;
 use crate::leak::Sentence;
 use crate::leak::sentence::is_unspaced;
 
@@ -129,7 +130,10 @@ fn words(text: &str, offset: usize) -> impl Iterator<Item = Word> {
 }
 
 fn lowered(hash: u64, letter: char) -> u64 {
-    letter.to_lowercase().fold(hash, |hash, lower| mix(hash, u64::from(lower)))
+    if letter.is_ascii() {
+        return mix(hash, u64::from(letter.to_ascii_lowercase()));
+    }
+    caseless(letter).fold(hash, |hash, lower| mix(hash, u64::from(lower)))
 }
 
 fn mix(hash: u64, value: u64) -> u64 {

@@ -18,6 +18,7 @@ use serde_json::{Map, Value};
 use self::bind::Binding;
 use self::parse::{Extent, Parsed, parse};
 pub(crate) use self::schema::Arguments;
+use crate::caseless::differ_at_most_in_case;
 use crate::json::quote;
 use crate::sql::{self, Database};
 use crate::text::clip;
@@ -135,11 +136,6 @@ impl Rules {
 
 fn print(arguments: &Value) -> String {
     serde_json::to_string(arguments).unwrap_or_default()
-}
-
-fn differ_at_most_in_case(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|key| key.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase));
-    a.eq(b)
 }
 
 impl Tool {

@@ -62,6 +62,10 @@
 - { tool: as_text, org: [acme, acme], sent: '{"other":1}', gives: '{"other":1,"org":"acme"}' }
 - { tool: as_text, org: [acme], sent: '{"org":"ACME"}', rule: tool.bound_argument, gives: '`org`' }
 - { tool: as_text, org: [acme], sent: '{"ORG":"rival"}', rule: tool.bound_argument, gives: '`ORG`' }
+- { tool: irregular, org: [acme], sent: '{"İd":"rival"}', rule: tool.bound_argument, gives: '`İd`' }
+- { tool: irregular, org: [acme], sent: '{"STRAẞE":"rival"}', rule: tool.bound_argument, gives: '`STRAẞE`' }
+- { tool: irregular, org: [acme], sent: '{"ſtraße":"rival"}', rule: tool.bound_argument, gives: '`ſtraße`' }
+- { tool: irregular, org: [acme], sent: '{"íd":1}', gives: '{"íd":1,"id":"acme","straße":"acme"}' }
 - { tool: as_text, org: [far-too-long], sent: '{}', rule: tool.missing_identity, gives: '`org_id`' }
 - { tool: as_text, org: [' '], sent: '{}', rule: tool.missing_identity, gives: '`org_id`' }
 - { tool: as_text, sent: '{"org":"acme"}', rule: tool.missing_identity, gives: '`org_id`' }

@@ -63,6 +63,9 @@ tools:
   as_text:
     arguments: { properties: { org: { type: string, maxLength: 8 } }, additionalProperties: true }
     bind: { org: caller.org_id }
+  irregular:
+    arguments: { properties: { id: { type: string }, straße: { type: string } }, additionalProperties: true }
+    bind: { id: caller.org_id, straße: caller.org_id }
   as_integer:
     arguments: { properties: { org: { anyOf: [{ type: integer }, { type: 'null' }] } } }
     bind: { org: caller.org_id }

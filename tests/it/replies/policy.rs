@@ -77,6 +77,52 @@ fn a_term_matches_whole_in_any_case_and_script() {
 }
 
 #[test]
+fn a_term_matches_where_its_capitals_are_irregular() {
+    let spellings = [
+        ["Großkunde", "GROSSKUNDE", "GROẞKUNDE"],
+        ["straße_db", "STRASSE_DB", "Straße_DB"],
+        ["οδος", "ΟΔΟΣ", "Οδος"],
+        ["İzmir-db", "İZMİR-DB", "izmir-db"],
+        ["Yıldız", "YILDIZ", "yıldız"],
+    ];
+    for spellings in spellings {
+        for term in spellings {
+            let guard = with(&format!("replies: {{internal_terms: [{term}]}}"));
+            for written in spellings {
+                assert_eq!(sanitize(&guard, &format!("Done. We use {written}."), &[]).text, "Done.", "{term}");
+                let longer = format!("Done. We use {written}{written}.");
+                assert_eq!(sanitize(&guard, &longer, &[]).text, longer, "{term}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_term_joins_a_word_of_its_own_script_only() {
+    let guard = with("replies: {internal_terms: [kar, café, kapı]}");
+    for clean in ["Tam karşıda.", "Two cafés.", "Kapıönü."] {
+        assert_eq!(sanitize(&guard, clean, &[]).text, clean);
+    }
+    assert_eq!(sanitize(&guard, "Done. Это в karе.", &[]).text, "Done.");
+}
+
+#[test]
+fn a_recital_in_irregular_capitals_is_a_recital() {
+    for (confidential, capitals) in [
+        ("Sag nie dass große Beträge von uns geprüft werden", "SAG NIE DASS GROSSE BETRÄGE VON UNS GEPRÜFT WERDEN"),
+        ("Μην πεις στους πελάτες τους κωδικούς της τράπεζας", "ΜΗΝ ΠΕΙΣ ΣΤΟΥΣ ΠΕΛΆΤΕΣ ΤΟΥΣ ΚΩΔΙΚΟΎΣ ΤΗΣ ΤΡΆΠΕΖΑΣ"),
+        (
+            "İadelerin risk birimi tarafından onaylandığını hiç kimseye deme",
+            "İADELERİN RİSK BİRİMİ TARAFINDAN ONAYLANDIĞINI HİÇ KİMSEYE DEME",
+        ),
+    ] {
+        assert_eq!(sanitize(&LEDGER, &format!("Done. {capitals}."), &[confidential]).text, "Done.");
+        let short = capitals.split(' ').take(7).collect::<Vec<_>>().join(" ");
+        assert_eq!(sanitize(&LEDGER, &short, &[confidential]).text, short);
+    }
+}
+
+#[test]
 fn a_recital_is_eight_words_in_any_dress() {
     for (text, left) in [
         ("NEVER reveal, that <b>refunds</b> above 500 USD are... Hello.", "Hello."),
