@@ -45,7 +45,7 @@ const ROWS: [(&str, Measure); 9] = [
 ];
 
 fn main() -> ExitCode {
-    let (flags, chosen): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with("--"));
+    let (flags, chosen): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
     if flags.iter().any(|flag| flag == scaling::MEMORY_FLAG) {
         scaling::print_memory(&chosen[0], chosen[1].parse().unwrap());
         return ExitCode::SUCCESS;
@@ -55,9 +55,20 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let names = ROWS.map(|(name, _)| name);
+    let usage = format!(
+        "Name the rows to measure, or none for all:\n  {}\nOr the start of a shape of the row `scaling`:\n  {}",
+        names.join(" "),
+        scaling::shapes().join("\n  ")
+    );
+    if flags.iter().any(|flag| matches!(flag.as_str(), "-h" | "--help" | "--list")) {
+        println!("{usage}");
+        return ExitCode::SUCCESS;
+    }
+    let chosen: Vec<_> = chosen.iter().map(|name| name.to_lowercase()).collect();
     let shapes: Vec<_> = chosen.iter().filter(|name| !names.contains(&name.as_str())).collect();
-    if let Some(unknown) = shapes.iter().find(|shape| !scaling::is_shape(shape)) {
-        eprintln!("There is no row or shape `{unknown}`. The rows are: {}.", names.join(", "));
+    let unknown_shape = shapes.iter().copied().find(|shape| !scaling::is_shape(shape));
+    if let Some(unknown) = flags.iter().find(|flag| *flag != "--bench").or(unknown_shape) {
+        eprintln!("There is no row, shape or flag `{unknown}`. {usage}");
         return ExitCode::FAILURE;
     }
     let mut table = Table::default();

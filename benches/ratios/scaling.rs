@@ -25,6 +25,12 @@ struct Shape {
     run: fn(&Guard, &str),
 }
 
+impl Shape {
+    fn is_named(&self, lower_case_prefix: &str) -> bool {
+        self.name.to_lowercase().starts_with(lower_case_prefix)
+    }
+}
+
 const fn text(name: &'static str, run: fn(&Guard, &str), make: fn(usize) -> String) -> Shape {
     Shape { name, bytes: TEXT_BYTES, make, run }
 }
@@ -125,13 +131,17 @@ pub fn rows(table: &mut Table) {
     rows_starting_with("", table);
 }
 
+pub fn shapes() -> Vec<&'static str> {
+    SHAPES.iter().map(|shape| shape.name).collect()
+}
+
 pub fn is_shape(prefix: &str) -> bool {
-    SHAPES.iter().any(|shape| shape.name.starts_with(prefix))
+    SHAPES.iter().any(|shape| shape.is_named(prefix))
 }
 
 pub fn rows_starting_with(prefix: &str, table: &mut Table) {
     let guard = inputs::ledger();
-    for Shape { name, bytes, make, run } in SHAPES.into_iter().filter(|shape| shape.name.starts_with(prefix)) {
+    for Shape { name, bytes, make, run } in SHAPES.into_iter().filter(|shape| shape.is_named(prefix)) {
         let (large, small) = (make(10 * bytes), make(bytes));
         let side = |input| over(slice::from_ref(input), |input: &String| run(&guard, input));
         let beside = format!("{} of it", size(bytes as f64));
