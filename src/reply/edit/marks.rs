@@ -82,6 +82,7 @@ impl Marks {
             && !(may_open && !next.is_whitespace() && previous.is_whitespace())
             && !(mark.starts_with('`') && next.is_alphanumeric())
         {
+            // Bounded, since each costs a search of the earlier text for its opener.
             let alike = self.closers.iter().filter(|closer| part(closer) == mark);
             if self.closers.len() < DEEPEST && alike.count() < MOST_ALIKE {
                 self.closers.push(found);
